@@ -1,0 +1,155 @@
+"""An immutable position and the rules, for every board size."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, reduce
+from typing import Literal
+
+from engine.errors import EngineError
+
+Mark = Literal["X", "O"]
+
+IN_A_ROW = {3: 3, 5: 4}
+"""For each board size, the marks in a row that win."""
+
+
+def other(mark: Mark) -> Mark:
+    return "O" if mark == "X" else "X"
+
+
+def check_size(size: int) -> None:
+    if size not in IN_A_ROW:
+        sizes = " or ".join(map(str, IN_A_ROW))
+        raise EngineError(f"There is no board of size {size!r}: use {sizes}.")
+
+
+@cache
+def lines(size: int) -> tuple[tuple[int, ...], ...]:
+    """Every run of cells that wins."""
+    reach = IN_A_ROW[size] - 1
+    return tuple(
+        tuple((row + down * step) * size + column + right * step for step in range(reach + 1))
+        for down, right in ((0, 1), (1, 0), (1, 1), (1, -1))
+        for row in range(size - down * reach)
+        for column in range(size)
+        if 0 <= column + right * reach < size
+    )
+
+
+@cache
+def line_masks(size: int) -> tuple[int, ...]:
+    return tuple(sum(1 << cell for cell in line) for line in lines(size))
+
+
+def cells_of(mask: int) -> tuple[int, ...]:
+    return tuple(cell for cell in range(mask.bit_length()) if mask >> cell & 1)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Board:
+    """A position. Cells count from 0, row by row, and X moves first.
+
+    Start from `parse` or `from_moves`, which refuse what no game can reach.
+    `x` and `o` hold one bit for each cell of that mark.
+    """
+
+    size: int = 3
+    x: int = 0
+    o: int = 0
+
+    @classmethod
+    def parse(cls, text: str) -> Board:
+        """Read a position such as "X../.O./..X". Case, spaces and "/" do not matter."""
+        cells = "".join(text.replace("/", "").split()).upper()
+        if stray := next((char for char in cells if char not in "XO."), None):
+            raise EngineError(f"{stray!r} is not a cell: use X, O, or a dot for a free cell.")
+        size = next((size for size in IN_A_ROW if size * size == len(cells)), None)
+        if size is None:
+            raise EngineError(f"A board has 9 or 25 cells, not {len(cells)}: try X../.O./..X")
+        rows = ["".join(row.split()) for row in text.split("/")]
+        if any(len(row) % size for row in rows):
+            raise EngineError(f"Each row between slashes must have {size} cells.")
+        x, o = (sum(1 << i for i, char in enumerate(cells) if char == mark) for mark in "XO")
+        board = cls(size, x, o)
+        if reason := board._why_impossible():
+            raise EngineError(f"Impossible position: {reason}.")
+        return board
+
+    @classmethod
+    def from_moves(cls, moves: Iterable[int] = (), size: int = 3) -> Board:
+        check_size(size)
+        return reduce(cls.play, moves, cls(size))
+
+    def play(self, cell: int) -> Board:
+        """The position after the side to move takes `cell`."""
+        cell = operator.index(cell)
+        if self.winner:
+            raise EngineError(f"The game is over: {self.winner} has won.")
+        if not 0 <= cell < self.size**2:
+            raise EngineError(f"That cell is off the {self.size}×{self.size} board.")
+        if (self.x | self.o) >> cell & 1:
+            raise EngineError("That cell is taken.")
+        if self.turn == "X":
+            return Board(self.size, self.x | 1 << cell, self.o)
+        return Board(self.size, self.x, self.o | 1 << cell)
+
+    @property
+    def cells(self) -> str:
+        """One character for each cell: "X", "O" or "."."""
+        return "".join(
+            "X" if self.x >> cell & 1 else "O" if self.o >> cell & 1 else "."
+            for cell in range(self.size**2)
+        )
+
+    @property
+    def ply(self) -> int:
+        """The number of marks on the board."""
+        return (self.x | self.o).bit_count()
+
+    @property
+    def turn(self) -> Mark:
+        return "O" if self.ply % 2 else "X"
+
+    @property
+    def free(self) -> tuple[int, ...]:
+        return cells_of(~(self.x | self.o) & (1 << self.size**2) - 1)
+
+    @property
+    def winner(self) -> Mark | None:
+        marks = self.x if self.ply % 2 else self.o  # Only the last move can have won.
+        return other(self.turn) if self._full_lines(marks) else None
+
+    @property
+    def winning_cells(self) -> tuple[int, ...]:
+        full = self._full_lines(self.x) + self._full_lines(self.o)
+        return cells_of(reduce(operator.or_, full, 0))
+
+    @property
+    def is_over(self) -> bool:
+        return self.ply == self.size**2 or self.winner is not None
+
+    def _full_lines(self, marks: int) -> list[int]:
+        return [line for line in line_masks(self.size) if marks & line == line]
+
+    def _why_impossible(self) -> str | None:
+        xs, os = self.x.bit_count(), self.o.bit_count()
+        if xs - os not in (0, 1):
+            return f"X has {xs} marks and O has {os}, but X moves first and turns alternate"
+        x_lines, o_lines = self._full_lines(self.x), self._full_lines(self.o)
+        if x_lines and o_lines:
+            return "both sides have a winning line"
+        if (x_lines or o_lines) and not self.winner:
+            return f"{other(self.turn)} moved after {self.turn} had won"
+        if self.winner and not reduce(operator.and_, x_lines + o_lines):
+            return f"no single move completes all the lines of {self.winner}"
+        return None
+
+    def __str__(self) -> str:
+        cells = self.cells
+        return "/".join(cells[i : i + self.size] for i in range(0, len(cells), self.size))
+
+    def __repr__(self) -> str:
+        return f"Board.parse({str(self)!r})"

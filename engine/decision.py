@@ -1,0 +1,64 @@
+"""A chosen move, with the numbers that led to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Tag(StrEnum):
+    """What the filter found out about a move."""
+
+    UNACCEPTABLE = "unacceptable"
+    FORK = "fork"
+    ATTACK = "attack"
+    WINNING = "winning"
+    LOSING = "losing"
+    SLOWER = "slower"
+    UNSEEN = "unseen"
+
+
+class Basis(StrEnum):
+    """What picked the move."""
+
+    NETWORK = "network"
+    UNTRAINED = "untrained"
+    OPENING = "opening"
+    FALLBACK = "fallback"
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A free cell: how the games that played it ended for the mover, and what became of it."""
+
+    cell: int
+    wins: int
+    draws: int
+    losses: int
+    tags: frozenset[str]
+    score: float | None
+    """The network's output, or None for a move that was filtered out."""
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    move: int
+    candidates: tuple[Candidate, ...]
+    basis: Basis
+
+    @classmethod
+    def by_score(cls, candidates: Iterable[Candidate], basis: Basis = Basis.NETWORK) -> Decision:
+        """Take the network's highest output."""
+        everything = tuple(candidates)
+        scores = {c.cell: c.score for c in everything if c.score is not None}
+        return cls(max(scores, key=scores.__getitem__), everything, basis)
+
+
+def tags(**found: bool) -> frozenset[str]:
+    """The tags that apply, as plain strings: `tags(fork=True, attack=False)`."""
+    return frozenset(Tag(name).value for name, applies in found.items() if applies)

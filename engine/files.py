@@ -1,0 +1,29 @@
+"""Reading text however it was saved, and writing without losing what was there."""
+
+import codecs
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def encoding_of(start: bytes) -> str:
+    """The encoding of a text file that begins with these bytes."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    return "utf-8-sig"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` only if the block succeeds."""
+    if path.exists() and not path.is_file():  # A pipe or a device must not be swapped for a file.
+        yield path
+        return
+    path = path.resolve()
+    scratch = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)

@@ -1,0 +1,45 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from engine import SelfPlayLog, network
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _isolated(tmp_path, monkeypatch):
+    """Keep the developer's own settings, .env and data out of every test."""
+    for name in list(os.environ):
+        if name.startswith("TTT_") or name == "DISCORD_TOKEN":
+            monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def log():
+    return SelfPlayLog.generate(games=50_000, seed=1)
+
+
+@pytest.fixture
+def fann():
+    if network.libfann is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("fann2 is not installed")
+    return "fann"
+
+
+@pytest.fixture(params=["fann", "numpy"])
+def backend(request):
+    return request.getfixturevalue("fann") if request.param == "fann" else "numpy"
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """Output of the article's own program, which is not ours to ship."""
+    folder = Path(__file__).parents[2] / "shared" / "reference"
+    if not folder.is_dir():
+        pytest.skip("the article's reference data is not beside this checkout")
+    return folder

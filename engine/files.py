@@ -20,10 +20,14 @@ def replacing(path: Path) -> Iterator[Path]:
     if path.exists() and not path.is_file():  # A pipe or a device must not be swapped for a file.
         yield path
         return
-    path = path.resolve()
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.part")
+    target = path.resolve()
+    scratch = target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        scratch.touch()
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
     try:
         yield scratch
-        scratch.replace(path)
+        scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)

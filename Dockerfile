@@ -1,0 +1,26 @@
+FROM python:3.11.11-slim-bookworm AS build
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends "g++=4:12.2.*" "libfann-dev=2.2.0*" "swig=4.1.*" \
+    && rm -rf /var/lib/apt/lists/*
+WORKDIR /src
+COPY constraints.txt ./
+COPY scripts scripts
+RUN python -m venv /opt/venv && scripts/install-fann /opt/venv/bin/python
+COPY pyproject.toml README.md LICENSE ./
+COPY bot bot
+COPY engine engine
+RUN /opt/venv/bin/pip install --no-cache-dir --constraint constraints.txt ".[fann]"
+
+FROM python:3.11.11-slim-bookworm
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends "libfann2=2.2.0*" \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 tictactoe \
+    && install -d -o tictactoe /data
+COPY --from=build /opt/venv /opt/venv
+ENV PATH=/opt/venv/bin:$PATH PYTHONUNBUFFERED=1 TTT_DATA_DIR=/data TTT_NETWORK=fann
+USER 10001
+WORKDIR /data
+VOLUME /data
+ENTRYPOINT ["tictactoe"]
+CMD ["run"]

@@ -1,0 +1,1 @@
+"""The only importers of discord.py: the client, commands, buttons and rendering."""

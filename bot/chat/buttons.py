@@ -1,0 +1,50 @@
+"""Button IDs. Old messages stay in chat for years, so this format can grow but never change."""
+
+import re
+from enum import StrEnum
+from typing import NamedTuple, Self
+
+import discord
+from discord import ui
+
+from bot.errors import Refusal
+
+_ID = re.compile(r"ttt:1:([a-z]+):([0-9]{1,19}):([0-9]{1,6}):([0-9]{1,6})")
+
+
+class Action(StrEnum):
+    CELL = "cell"
+    RESIGN = "resign"
+    REMATCH = "rematch"
+
+
+class Press(NamedTuple):
+    """What a button stands for: `ttt:1:<action>:<subject>:<step>:<value>`."""
+
+    action: Action
+    subject: int
+    """The game."""
+    step: int = 0
+    """The number of marks on the board that the button was drawn with."""
+    value: int = 0
+    """The cell."""
+
+    @classmethod
+    def parse(cls, custom_id: str) -> Self:
+        found = _ID.fullmatch(custom_id)
+        if not found or found[1] not in set(Action) or int(found[2]) >= 1 << 63:
+            raise Refusal("unknown_button")
+        return cls(Action(found[1]), int(found[2]), int(found[3]), int(found[4]))
+
+    def button(
+        self,
+        label: str | None = None,
+        *,
+        emoji: str | None = None,
+        style: discord.ButtonStyle = discord.ButtonStyle.secondary,
+        disabled: bool = False,
+    ) -> ui.Button[ui.LayoutView]:
+        custom_id = f"ttt:1:{self.action}:{self.subject}:{self.step}:{self.value}"
+        return ui.Button(
+            custom_id=custom_id, label=label, emoji=emoji, style=style, disabled=disabled
+        )

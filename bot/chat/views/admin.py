@@ -1,0 +1,51 @@
+"""What admins see: the log, a retrain and the bot's status."""
+
+from bot.chat.views.parts import View, board_name, card, lines, timestamp
+from bot.store.logs import LogInfo
+from bot.texts import Texts
+from bot.training import Progress, Report
+from engine.log import Results
+
+BAR = 16
+BACKENDS = {"fann": "FANN", "numpy": "NumPy"}
+
+
+def progress_view(t: Texts, share: float) -> View:
+    bar = "█" * round(BAR * share) + "░" * (BAR - round(BAR * share))
+    text = t("retrain.progress", bar=f"`{bar}`", percent=t.percent(share))
+    return card(f"### {t('retrain.title')}", text)
+
+
+def report_view(t: Texts, report: Report) -> View:
+    return card(f"### {t('retrain.done')}", describe_log(t, report.size, report.results))
+
+
+def status_view(
+    t: Texts,
+    logs: list[LogInfo],
+    backend: str,
+    in_play: tuple[int, int],
+    progress: Progress | None,
+) -> View:
+    stored = (
+        lines(
+            describe_log(t, log.size, log.results),
+            "-# " + t("status.stored", when=timestamp(log.stored_at)),
+        )
+        for log in logs
+    )
+    now = lines(
+        t("status.network", backend=BACKENDS[backend]),
+        t("status.in_play", here=in_play[0], everywhere=in_play[1]),
+        t("status.retraining", percent=t.percent(progress.share)) if progress else None,
+    )
+    return card(f"### {t('status.title')}", *stored, now)
+
+
+def describe_log(t: Texts, size: int, results: Results) -> str:
+    games = sum(results)
+    x, o, draw = (t.percent(count / games) for count in results)
+    return lines(
+        t("log.games", board=board_name(size), count=games),
+        t("log.results", **results._asdict(), x_share=x, o_share=o, draw_share=draw),
+    )

@@ -1,0 +1,62 @@
+"""The `tictactoe` command."""
+
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from bot.cli import demo, doctor, logs, run, terminal
+from bot.errors import Refusal, SetupError
+from bot.settings import load_settings
+from bot.texts import ENGLISH, texts_for
+from engine.errors import EngineError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+log_app = typer.Typer(no_args_is_help=True, help="Move the 3×3 log in and out as CSV.")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print("tictactoe", version("tictactoe-bot"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Tic-tac-toe for Discord, against an AI that learns from random games."""
+
+
+@app.command(hidden=True)
+def start() -> None:
+    """What a bare ./run does: the bot if there is a token, and otherwise the demo."""
+    if load_settings().discord_token:
+        run.run()
+    else:
+        print(
+            "DISCORD_TOKEN is not set, so this is the demo. docs/discord.md shows how to get one."
+        )
+        demo.demo()
+
+
+for command in (run.run, demo.demo, terminal.play, terminal.move, logs.train, doctor.doctor):
+    app.command()(command)
+log_app.command("import")(logs.import_log)
+log_app.command("export")(logs.export_log)
+app.add_typer(log_app, name="log")
+
+
+def main() -> None:
+    """Run the command. Whatever a person can put right ends in one line, not a traceback."""
+    try:
+        app(prog_name="tictactoe")
+    except (SetupError, EngineError) as error:
+        sys.exit(f"Error: {error}")
+    except Refusal as refusal:
+        sys.exit(f"Error: {texts_for(ENGLISH)(refusal.key, **refusal.values)}")
+    except OSError as error:
+        sys.exit(f"Error: {error.filename or 'a file'}: {error.strerror}. Check the path and disk.")

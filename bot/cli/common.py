@@ -1,0 +1,81 @@
+"""What the commands share: options, output, and access to the stored data."""
+
+import asyncio
+import json
+import signal
+import time
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+from bot.brain import NUMPY_NOTICE, backend_for
+from bot.services import Services
+from bot.settings import Settings
+from engine import SelfPlayLog
+from engine.network import Backend
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print the report as JSON.")]
+
+out = Console(highlight=False, markup=False, soft_wrap=True, emoji=False)
+aside = Console(highlight=False, markup=False, soft_wrap=True, emoji=False, stderr=True)
+
+
+def unix_time() -> int:
+    return int(time.time())
+
+
+def print_json(report: object) -> None:
+    print(json.dumps(report, indent=2))
+
+
+def announce_backend(settings: Settings) -> Backend:
+    backend = backend_for(settings)
+    if backend == "numpy":
+        aside.print(NUMPY_NOTICE)
+    return backend
+
+
+@asynccontextmanager
+async def opened(settings: Settings, *, verify: bool = False) -> AsyncIterator[Services]:
+    services = Services(settings, unix_time)
+    try:
+        await services.store.open(verify=verify)
+        yield services
+    finally:
+        await services.close()
+
+
+@contextmanager
+def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
+    with Progress("Playing random games", BarColumn(), MofNCompleteColumn(), console=aside) as bar:
+        task = bar.add_task("", total=games)
+        yield lambda played: bar.update(task, completed=played)
+
+
+async def stored_log(settings: Settings, size: int, *, verify: bool = False) -> SelfPlayLog:
+    """The log that the bot uses. On first launch, this plays it."""
+    async with opened(settings, verify=verify) as services:
+        if await services.store.logs.info(size):
+            return (await services.brain.snapshot(size)).log
+        with progress_bar(settings.self_play_games) as advance:
+            return (await services.brain.snapshot(size, advance)).log
+
+
+def run_until_signal(work: Coroutine[Any, Any, None]) -> None:
+    """Run `work`; SIGTERM or Ctrl+C cancels it once, and lets it clean up."""
+
+    async def main() -> None:
+        task = asyncio.create_task(work)
+        for stop in (signal.SIGTERM, signal.SIGINT):
+            with suppress(NotImplementedError):  # On Windows, asyncio.run handles Ctrl+C.
+                asyncio.get_running_loop().add_signal_handler(
+                    stop, lambda: task.cancelling() or task.cancel()
+                )
+        with suppress(asyncio.CancelledError):
+            await task
+
+    asyncio.run(main())

@@ -1,0 +1,85 @@
+"""`tictactoe doctor`."""
+
+import asyncio
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import typer
+
+from bot.brain import NUMPY_NOTICE, backend_for
+from bot.cli.common import AsJson, opened, out, print_json
+from bot.errors import SetupError
+from bot.settings import Settings, load_settings
+from bot.store import FILE_NAME, schema
+from engine.board import IN_A_ROW
+from engine.network import Recipe, Trainer
+
+
+class Finding(NamedTuple):
+    check: str
+    ok: bool
+    detail: str
+
+
+def doctor(as_json: AsJson = False) -> None:
+    """Check the settings, the network's back end, the database and the log."""
+    try:
+        settings = load_settings()
+    except SetupError as error:
+        findings = [Finding("settings", False, str(error))]
+    else:
+        checks = {"settings": _settings, "network": _network, "database": _database, "log": _log}
+        findings = [_try(name, check, settings) for name, check in checks.items()]
+    healthy = all(finding.ok for finding in findings)
+    if as_json:
+        print_json({"ok": healthy, "checks": [finding._asdict() for finding in findings]})
+    else:
+        for check, ok, detail in findings:
+            out.print(f"{'ok' if ok else 'FAIL':<5}{check:<10}{detail}")
+    raise typer.Exit(0 if healthy else 1)
+
+
+def _try(name: str, check: Callable[[Settings], str], settings: Settings) -> Finding:
+    try:
+        return Finding(name, True, check(settings))
+    except SetupError as error:
+        return Finding(name, False, str(error))
+
+
+def _settings(settings: Settings) -> str:
+    if settings.discord_token:
+        return "Valid. DISCORD_TOKEN is set; only Discord can tell if it is right."
+    return "Valid. DISCORD_TOKEN is not set, which only `tictactoe run` needs."
+
+
+def _network(settings: Settings) -> str:
+    backend = backend_for(settings)
+    trainer = Trainer(backend, np.random.default_rng(0))
+    low, high = trainer.fit(np.eye(2), [0, 1], Recipe(2, 100, 0.01)).run(np.eye(2))
+    if not low < 0.5 < high:
+        raise SetupError("A test network did not learn. Reinstall fann2, or set TTT_NETWORK=numpy.")
+    return "FANN trains and runs." if backend == "fann" else NUMPY_NOTICE
+
+
+def _database(settings: Settings) -> str:
+    path = settings.data_dir / FILE_NAME
+    schema.check_folder(settings.data_dir)
+    version = schema.inspect(path, verify=True)
+    if version == 0:
+        return f"{path} will be created on first launch."
+    pending = "" if version == schema.VERSION else " It will be upgraded on the next launch."
+    return f"{path} is sound, in format {version}.{pending}"
+
+
+def _log(settings: Settings) -> str:
+    async def load() -> list[str]:
+        async with opened(settings) as services:
+            sizes = [size for size in IN_A_ROW if await services.store.logs.info(size)]
+            logs = [(await services.brain.snapshot(size)).log for size in sizes]
+        return [f"{log.size}×{log.size}: {len(log):,} games." for log in logs]
+
+    # Opening any other version would create or migrate it, and a check-up changes nothing.
+    if schema.inspect(settings.data_dir / FILE_NAME, verify=False) < schema.VERSION:
+        return "Nothing to check until the next launch."
+    return " ".join(asyncio.run(load())) or "None yet: the first launch plays it."

@@ -1,0 +1,135 @@
+"""`tictactoe play` and `tictactoe move`: the AI in a terminal, with its reasoning."""
+
+import asyncio
+import secrets
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+from rich.table import Table
+from rich.text import Text
+
+from bot.cli.common import AsJson, announce_backend, out, print_json, stored_log
+from bot.games import First, asker_starts
+from bot.settings import load_settings
+from engine import Board, choose_move
+from engine.decision import Basis, Decision, Tag
+from engine.errors import EngineError
+from engine.players import DEFAULT_LEVEL, LEVELS, check_level
+
+Level = Annotated[str, typer.Option(help=f"One of {', '.join(LEVELS)}.")]
+
+BAR = 20
+COLOURS = {"X": "bold red", "O": "bold cyan"}
+BASIS = {
+    Basis.NETWORK: "the network's highest score",
+    Basis.UNTRAINED: "a guess by an untrained network: the log has no game through this position",
+    Basis.OPENING: "the article's opening rule",
+    Basis.FALLBACK: "no samples were left, so any move that is not unacceptable, or else any move",
+}
+
+
+def play(
+    level: Level = DEFAULT_LEVEL,
+    first: Annotated[First, typer.Option(help="Who moves first.")] = "me",
+    seed: Annotated[int | None, typer.Option(help="Repeats the AI's choices.")] = None,
+) -> None:
+    """Play the AI in the terminal, and see how it chooses each move."""
+    board = Board()
+    check_level(level, board.size)
+    settings = load_settings()
+    backend = announce_backend(settings)
+    log = asyncio.run(stored_log(settings, board.size))
+    seed = secrets.randbits(32) if seed is None else seed
+    yours = "X" if asker_starts(first) else "O"
+    out.print(f"You are {yours}, against {level}. Type a cell's number, or q to quit.")
+    while not board.is_over:
+        if board.turn == yours:
+            _draw(board)
+            board = _ask(board)
+        else:
+            decision = choose_move(board, log, level, seed, network=backend)
+            _explain(decision, level)
+            board = board.play(decision.move)
+    _draw(board)
+    out.print({None: "It's a draw.", yours: "You win!"}.get(board.winner, "The AI wins."))
+
+
+def move(
+    board: Annotated[str, typer.Argument(metavar="BOARD", help='For example "X../.O./..X".')],
+    level: Level = DEFAULT_LEVEL,
+    seed: Annotated[int, typer.Option(help="Varies the choice among equal moves.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Choose one move. Cells count from 1."""
+    position = Board.parse(board)
+    check_level(level, position.size)
+    settings = load_settings()
+    backend = announce_backend(settings)
+    log = asyncio.run(stored_log(settings, position.size))
+    decision = choose_move(position, log, level, seed, network=backend)
+    if not as_json:
+        _explain(decision, level)
+        _draw(position.play(decision.move))
+        return
+    print_json(
+        {
+            "board": str(position),
+            "player": position.turn,
+            "level": level,
+            "move": decision.move + 1,
+            "basis": decision.basis,
+            "candidates": [
+                asdict(c) | {"cell": c.cell + 1, "tags": sorted(c.tags)}
+                for c in decision.candidates
+            ],
+        }
+    )
+
+
+def _ask(board: Board) -> Board:
+    while True:
+        try:
+            answer = input("Your move: ").strip().lower()
+        except EOFError:
+            answer = "q"
+        if answer in ("q", "quit"):
+            out.print("Game abandoned.")
+            raise typer.Exit
+        try:
+            return board.play(int(answer) - 1)
+        except EngineError as error:
+            out.print(f"{error} Pick a free one.")
+        except ValueError:
+            out.print(f"Type a number from 1 to {board.size**2}, or q to quit.")
+
+
+def _draw(board: Board) -> None:
+    grid = Table(show_header=False, show_lines=True)
+    faces = [
+        Text(str(cell + 1), "dim", justify="right")
+        if mark == "."
+        else Text(mark, COLOURS[mark] + " reverse" * (cell in board.winning_cells), justify="right")
+        for cell, mark in enumerate(board.cells)
+    ]
+    for start in range(0, len(faces), board.size):
+        grid.add_row(*faces[start : start + board.size])
+    out.print(grid)
+
+
+def _explain(decision: Decision, level: str) -> None:
+    for tag in (Tag.UNACCEPTABLE, Tag.FORK, Tag.ATTACK) if level == "classic" else ():
+        cells = ", ".join(str(c.cell + 1) for c in decision.candidates if tag in c.tags)
+        out.print(f"{tag.capitalize()} moves: {cells or 'none'}")
+    table = Table(box=None)
+    for heading in ("Cell", "Won", "Drawn", "Lost"):
+        table.add_column(heading, justify="right")
+    table.add_column("Network's score", no_wrap=True)
+    table.add_column("Filter")
+    for c in decision.candidates:
+        bar = "" if c.score is None else f"{c.score:.3f} {'█' * round(BAR * c.score)}"
+        counts = (f"{count:,}" for count in (c.cell + 1, c.wins, c.draws, c.losses))
+        style = "bold green" if c.cell == decision.move else "dim" if c.score is None else None
+        table.add_row(*counts, bar, ", ".join(sorted(c.tags)), style=style)
+    out.print(table)
+    out.print(f"The AI plays {decision.move + 1}: {BASIS[decision.basis]}.")

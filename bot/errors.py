@@ -1,0 +1,18 @@
+"""The two ways of saying no: to whoever runs the bot, and to someone on Discord."""
+
+
+class SetupError(Exception):
+    """Something the operator must put right. The message is one line that names the fix."""
+
+
+class StoreError(SetupError):
+    """The database is locked, full, damaged or otherwise out of reach."""
+
+
+class Refusal(Exception):
+    """A request that is turned down, as a catalogue key and the values for its text."""
+
+    def __init__(self, key: str, **values: object) -> None:
+        super().__init__(key)
+        self.key = f"refused.{key}"
+        self.values = values

@@ -1,0 +1,132 @@
+"""Settings, from the environment or else from `.env`. `.env.example` explains each one."""
+
+import difflib
+import io
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+from dotenv.parser import parse_stream
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import (
+    BaseSettings,
+    InitSettingsSource,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
+
+from bot.errors import SetupError
+from engine.files import encoding_of
+from engine.network import Backend
+from engine.selfplay import MAX_GAMES
+
+ENV_FILE = Path(".env")
+MAX_ENV_BYTES = 1 << 20
+
+
+def _split(value: object) -> object:
+    return re.findall(r"[^\s,;\[\]\"']+", value) if isinstance(value, str) else value
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _ungrouped(value: object) -> object:
+    """Read "50,000" and "50 000" as 50000."""
+    if isinstance(value, str) and re.fullmatch(r"\d{1,3}([,\s]\d{3})+", value):
+        return re.sub(r"\D", "", value)
+    return value
+
+
+Count = Annotated[int, BeforeValidator(_ungrouped)]
+LogLevel = Literal["debug", "info", "warning", "error"]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="TTT_",
+        env_ignore_empty=True,
+        populate_by_name=True,
+        frozen=True,
+        hide_input_in_errors=True,
+    )
+
+    discord_token: SecretStr | None = Field(None, validation_alias="DISCORD_TOKEN")
+    data_dir: Path = Path("data")
+    self_play_games: Count = Field(50_000, ge=1, le=MAX_GAMES)
+    workers: int = Field(2, ge=1, le=64)
+    operators: Annotated[frozenset[int], NoDecode, BeforeValidator(_split)] = frozenset()
+    network: Annotated[Backend, BeforeValidator(_lower)] = "auto"
+    shards: int | None = Field(None, ge=1)
+    log_level: Annotated[LogLevel, BeforeValidator(_lower)] = "info"
+
+    @field_validator("data_dir")
+    @classmethod
+    def _in_home(cls, path: Path) -> Path:
+        try:
+            return path.expanduser()
+        except RuntimeError:
+            raise ValueError("no such home folder") from None
+
+    @field_validator("discord_token")
+    @classmethod
+    def _bare_token(cls, token: SecretStr | None) -> SecretStr | None:
+        bare = token.get_secret_value().strip().removeprefix("Bot ") if token else ""
+        if not re.fullmatch(r"[\w.-]*", bare, re.ASCII):
+            raise ValueError("a token has only letters, digits, dots, dashes and underscores")
+        return SecretStr(bare) if bare else None
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, InitSettingsSource(settings_cls, _read_env_file())
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        reason = first["msg"].removeprefix("Value error, ").replace("Input", "it")
+        raise SetupError(
+            f"{env_name(str(first['loc'][0]))} is not valid: {reason}. "
+            "Correct it in .env or the environment; .env.example shows how."
+        ) from None
+
+
+def env_name(field: str) -> str:
+    return field.upper() if field.lower() == "discord_token" else f"TTT_{field.upper()}"
+
+
+def _read_env_file() -> dict[str, object]:
+    """pydantic's own reader passes over a typing mistake in silence, and trips on a BOM."""
+    if not ENV_FILE.is_file():
+        return {}
+    if ENV_FILE.stat().st_size > MAX_ENV_BYTES:
+        raise SetupError(".env is over 1 MiB. Start again from .env.example.")
+    raw = ENV_FILE.read_bytes()
+    text = raw.decode(encoding_of(raw), errors="replace")
+    fields = {env_name(field): field for field in Settings.model_fields}
+    values: dict[str, object] = {}
+    for entry in parse_stream(io.StringIO(text, newline=None)):
+        source = entry.original.string
+        line = entry.original.line + source[: len(source) - len(source.lstrip())].count("\n")
+        if entry.error or (entry.key and entry.value is None):
+            raise SetupError(f".env, line {line}: write it as NAME=value, or start it with #.")
+        name, value = (entry.key or "").upper(), (entry.value or "").strip()
+        if name.startswith("TTT_") and name not in fields:
+            (nearest,) = difflib.get_close_matches(name, fields, n=1, cutoff=0)
+            raise SetupError(f".env, line {line}: {name} is no setting. Did you mean {nearest}?")
+        if name in fields and value:
+            if set(value) & set("\ufffd\u201c\u201d\u2018"):
+                raise SetupError(f".env, line {line}: use plain quotes, and save it as UTF-8.")
+            values[fields[name]] = value
+    return values

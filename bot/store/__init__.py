@@ -1,0 +1,24 @@
+"""All SQL lives in this package."""
+
+from pathlib import Path
+
+from bot.store.database import Database
+from bot.store.games import GameTable
+from bot.store.logs import LogTable
+
+FILE_NAME = "tictactoe.sqlite3"
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / FILE_NAME
+        self._db = Database(self.path)
+        self.games = GameTable(self._db)
+        self.logs = LogTable(self._db)
+
+    async def open(self, *, verify: bool = False) -> None:
+        """Create or migrate the file. `verify` first reads all of it, looking for damage."""
+        await self._db.open(verify=verify)
+
+    async def close(self) -> None:
+        await self._db.close()

@@ -1,0 +1,83 @@
+"""Checking a database file and bringing it up to date. Synchronous: call it from a thread."""
+
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from importlib.resources import files
+from pathlib import Path
+
+from bot.errors import StoreError
+from bot.store.failures import damaged, explained, unwritable
+
+APPLICATION_ID = int.from_bytes(b"XOXO")
+MIGRATIONS = sorted(
+    (file for file in files("bot.store").joinpath("migrations").iterdir() if file.is_file()),
+    key=lambda file: file.name,
+)
+VERSION = len(MIGRATIONS)
+
+
+def read_only(path: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True))
+
+
+def inspect(path: Path, *, verify: bool) -> int:
+    """The file's format version, 0 if it is empty or absent. Nothing is written."""
+    if not path.exists():
+        return 0
+    with explained(path), read_only(path) as db:
+        version, owner, tables = db.execute(
+            "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
+            " FROM pragma_user_version, pragma_application_id"
+        ).fetchone()
+        if version > VERSION:
+            raise StoreError(
+                f"{path} comes from a newer release (format {version}; this one reads up to "
+                f"{VERSION}). Upgrade the bot, or restore an older backup."
+            )
+        if tables and owner != APPLICATION_ID:
+            raise StoreError(f"{path} belongs to another program. Use another file or folder.")
+        if verify and (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+            raise damaged(path, verdict.splitlines()[-1])
+    return int(version)
+
+
+def check_folder(folder: Path) -> None:
+    """Create the data folder if need be, and prove that it can be written."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise unwritable(folder, error.strerror or str(error)) from None
+
+
+def prepare(path: Path, *, verify: bool) -> None:
+    check_folder(path.parent)
+    version = inspect(path, verify=verify)
+    with explained(path), closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.execute("PRAGMA journal_mode = WAL")
+        if version < VERSION:
+            _migrate(db)
+
+
+def _migrate(db: sqlite3.Connection) -> None:
+    """All pending migrations in one transaction, so a crash leaves the old format whole."""
+    db.execute("BEGIN IMMEDIATE")
+    (version,) = db.execute("PRAGMA user_version").fetchone()  # Another process may have won.
+    for migration in MIGRATIONS[version:]:
+        for statement in _statements(migration.read_text(encoding="utf-8")):
+            db.execute(statement)
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    db.execute(f"PRAGMA user_version = {VERSION}")
+    db.execute("COMMIT")
+
+
+def _statements(script: str) -> Iterator[str]:
+    """`executescript` would commit, so a script is run a statement at a time."""
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""

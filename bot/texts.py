@@ -1,0 +1,68 @@
+"""Every text that a Discord user sees, from one TOML catalogue for each language."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+from babel import Locale
+from babel.numbers import format_decimal, format_percent
+
+ENGLISH = "en"
+
+Entry = str | dict[str, str]
+"""A text, or its forms by CLDR plural category, chosen by the value called `count`."""
+
+
+@dataclass(frozen=True)
+class Texts:
+    language: str
+    entries: Mapping[str, Entry]
+    locale: Locale
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        """The text for `key`, in English if this language lacks it."""
+        if key not in self.entries and self.language != ENGLISH:
+            return catalogues()[ENGLISH](key, **values)
+        entry = self.entries[key]
+        if isinstance(entry, dict):
+            count = values["count"]
+            assert isinstance(count, int)
+            entry = entry.get(self.locale.plural_form(count), entry["other"])
+        return entry.format_map(
+            {k: self.number(v) if isinstance(v, int) else v for k, v in values.items()}
+        )
+
+    def number(self, value: float, pattern: str = "#,##0") -> str:
+        return format_decimal(value, pattern, locale=self.locale)
+
+    def percent(self, share: float) -> str:
+        return format_percent(round(share, 3), locale=self.locale, decimal_quantization=False)
+
+
+@cache
+def catalogues() -> dict[str, Texts]:
+    """By language: the name of each file in `locales`, which is a Discord locale or its prefix."""
+    found = {}
+    for file in sorted((files("bot") / "locales").iterdir(), key=lambda file: file.name):
+        if file.name.endswith(".toml"):
+            language = file.name.removesuffix(".toml")
+            entries = dict(_flatten(tomllib.loads(file.read_text(encoding="utf-8-sig"))))
+            found[language] = Texts(language, entries, Locale.parse(language, sep="-"))
+    return found
+
+
+@lru_cache(maxsize=256)
+def texts_for(locale: str) -> Texts:
+    known = catalogues()
+    return known.get(locale) or known.get(locale.partition("-")[0]) or known[ENGLISH]
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Entry]]:
+    for name, value in table.items():
+        if isinstance(value, dict) and "other" not in value:
+            yield from _flatten(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value

@@ -1,0 +1,113 @@
+import asyncio
+
+import discord
+import pytest
+
+from bot import training
+from bot.cli import logs
+from engine import SelfPlayLog
+from tests.chat.world import private
+from tests.messages import button_id, position, text
+
+
+async def live_games(world):
+    return len((await world.services.brain.snapshot(3)).log)
+
+
+def patch_generate(monkeypatch, before):
+    real = SelfPlayLog.generate
+
+    def generate(*args, **kwargs):
+        before(kwargs["progress"])
+        return real(*args, **kwargs)
+
+    monkeypatch.setattr(training.SelfPlayLog, "generate", generate)
+
+
+def open_to_everyone(world):
+    """As a server can, under Integrations."""
+    for command in world.env.backend.commands[None].values():
+        command["default_member_permissions"] = None
+
+
+async def test_a_retrain_reports_and_lasts(world):
+    report = private(await world.slash(world.admin, "ttt-admin retrain", games=30_000, seed=7))
+    results = SelfPlayLog.generate(30_000, 7).results
+    assert "30,000 random games" in report
+    assert all(f"{count:,}" in report for count in results)
+    await world.restart()
+    assert await live_games(world) == 30_000
+
+
+async def test_permission_is_checked_at_run_time(world):
+    open_to_everyone(world)
+    assert "Manage Server" in private(await world.slash(world.bob, "ttt-admin retrain"))
+    await world.restart(operators=frozenset([world.bob.id]))
+    open_to_everyone(world)
+    assert "is live" in private(await world.slash(world.bob, "ttt-admin retrain"))
+
+
+async def test_the_applications_owner_is_an_operator(world):
+    open_to_everyone(world)
+    world.env.bot.application.owner = discord.Object(world.bob.id)
+    assert "Network" in private(await world.slash(world.bob, "ttt-admin status"))
+
+
+async def test_admin_commands_refuse_in_a_dm(world):
+    def into_a_dm(payload):
+        payload["user"] = payload.pop("member")["user"]
+        del payload["guild_id"]
+
+    with world.rewriting(into_a_dm):
+        assert "only in a server" in private(await world.slash(world.admin, "ttt-admin retrain"))
+
+
+async def test_games_go_on_during_a_retrain_and_a_second_is_refused(world, monkeypatch):
+    people = [world.member(f"p{i}") for i in range(20)]
+    games = [await world.start(who) for who in people]
+
+    def wait_for_the_games(progress):
+        progress(10_000)
+        world.linger(lambda: all("O" in position(board) for board in games))
+        world.linger(lambda: "50%" in private(retrains[0]))
+
+    patch_generate(monkeypatch, wait_for_the_games)
+    async with world.together():
+        retrains = [await world.admin.slash(world.channel, "ttt-admin retrain") for _ in range(2)]
+        for who, board in zip(people, games, strict=True):
+            await who.click(board, custom_id=button_id(board, 0))
+    assert "is live" in private(retrains[0])
+    assert "% done" in private(retrains[1])
+
+
+@pytest.mark.logs_errors
+async def test_a_failed_retrain_leaves_the_old_log(world):
+    world.sql("CREATE TRIGGER fail AFTER INSERT ON logs BEGIN SELECT raise(ABORT, 'no'); END")
+    assert "old log stays" in private(
+        await world.slash(world.admin, "ttt-admin retrain", games=30_000)
+    )
+    assert await live_games(world) == 20_000
+    await world.restart()
+    assert await live_games(world) == 20_000
+
+
+async def test_a_retrain_that_outlives_its_token_reports_by_dm(world, monkeypatch):
+    patch_generate(monkeypatch, lambda _: world.env.backend.advance_clock(16 * 60))
+    await world.slash(world.admin, "ttt-admin retrain")
+    assert "is live" in text(world.last_dm(world.admin))
+
+
+async def test_status_shows_the_log_the_back_end_and_the_games(world):
+    await world.start()
+    await world.env.create_user("dave").slash("tictactoe")
+    status = private(await world.slash(world.admin, "ttt-admin status"))
+    assert "20,000 random games" in status
+    assert world.services.brain.backend in status.lower()
+    assert "1 in this server, 2 in all" in status
+
+
+async def test_a_running_bot_picks_up_a_log_trained_in_a_shell(world, monkeypatch):
+    monkeypatch.setenv("TTT_DATA_DIR", str(world.settings.data_dir))
+    await asyncio.to_thread(logs.train, games=30_000)
+    await world.env.advance_time(11)
+    assert await live_games(world) == 30_000

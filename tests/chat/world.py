@@ -1,0 +1,147 @@
+"""The real bot in simcord, with a server, a channel and a few people."""
+
+import time
+from contextlib import asynccontextmanager, contextmanager
+
+import discord
+import simcord
+
+from bot import Settings, create_bot
+from engine.decision import Basis, Decision
+from tests.messages import button_id, buttons, free_cells, text
+from tests.sql import sql
+
+
+class World:
+    def __init__(self, env, settings):
+        self.env = env
+        self.settings = settings
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("general")
+        self.alice, self.bob, self.carol = (self.member(n) for n in ("alice", "bob", "carol"))
+        self.admin = self.member("admin", admin=True)
+
+    @property
+    def services(self):
+        return self.env.bot.services
+
+    def member(self, name, *, admin=False, guild=None, roles=(), bot=False):
+        guild = guild or self.guild
+        if admin:
+            roles = [
+                guild.create_role("admins", permissions=discord.Permissions(manage_guild=True))
+            ]
+        return guild.add_member(self.env.create_user(name, bot=bot), roles=roles)
+
+    async def slash(self, who, command, where=None, **options):
+        result = await who.slash(where or self.channel, command, **options)
+        assert result.acknowledged
+        return result
+
+    async def start(self, who=None, where=None, **options):
+        """The public message that `/tictactoe` posts."""
+        result = await self.slash(who or self.alice, "tictactoe", where, **options)
+        assert not result.response.ephemeral, text(result.response)
+        return result.response
+
+    async def click(self, who, message, which):
+        result = await who.click(message, custom_id=button_id(message, which))
+        assert result.acknowledged
+        return result
+
+    async def press(self, who, message, custom_id):
+        """A click on a button that is no longer, or never was, on the message."""
+        with self.rewriting(lambda payload: payload["data"].update(custom_id=custom_id)):
+            live = next(b for b in buttons(message) if not b.get("disabled"))
+            result = await who.click(message, custom_id=live["custom_id"])
+        assert result.acknowledged
+        return result
+
+    async def play_out(self, who, message):
+        while free := free_cells(message):
+            await self.click(who, message, free[0])
+
+    async def restart(self, *, down_for=0, **changes):
+        self.settings = self.settings.model_copy(update=changes)
+        old = self.services
+        self.env.backend.advance_clock(down_for)
+        await self.env.restart_bot(create_bot(self.settings))
+        await old.close()
+
+    def sql(self, query, *values):
+        return sql(self.services.store.path, query, *values)
+
+    def linger(self, until):
+        """For a worker thread: let simcord's clock run on until something has happened."""
+        for _ in range(500):
+            if until():
+                return
+            self.env.backend.advance_clock(0.05)
+            time.sleep(0.01)
+        raise AssertionError("It never happened")
+
+    def last_dm(self, member):
+        channel = member.user.dm_channel
+        return self.env.backend.get_message(channel.id, channel.last_message.id)
+
+    def script_ai(self, *moves):
+        """Make the AI play these cells, to reach an ending that a good player never allows."""
+        script = iter(moves)
+
+        async def decide(board, level, seed):
+            return Decision(next(script), (), Basis.FALLBACK)
+
+        self.services.brain.decide = decide
+
+    @contextmanager
+    def rewriting(self, change):
+        """Alter interactions on their way to the bot, for what simcord cannot express."""
+        emit = self.env.backend.emit
+
+        def altered(event, payload):
+            if event == "INTERACTION_CREATE":
+                change(payload)
+            emit(event, payload)
+
+        with self._emitting(altered):
+            yield
+
+    @asynccontextmanager
+    async def together(self):
+        """The interactions made inside reach the bot at the same instant."""
+        held = []
+        with self._emitting(lambda *event: held.append(event)):
+            yield
+        for event in held:
+            self.env.backend.emit(*event)
+        await self.env.settle()
+
+    @contextmanager
+    def _emitting(self, replacement):
+        original, self.env.backend.emit = self.env.backend.emit, replacement
+        try:
+            yield
+        finally:
+            self.env.backend.emit = original
+
+
+@asynccontextmanager
+async def open_world(folder, **settings):
+    settings = Settings(**{"data_dir": folder, "shards": 1, "self_play_games": 20_000} | settings)
+    env = simcord.Env(create_bot(settings), settle_timeout=20)
+    try:
+        await env.start()
+        world = World(env, settings)
+        await env.settle()
+        yield world
+    finally:
+        await env.shutdown()
+        await env.bot.services.close()
+    env.raise_errors()
+
+
+def private(result):
+    """The text of the one private message that answered an interaction."""
+    assert result.acknowledged
+    (message,) = (m for m in [result.response, *result.followups] if m and m.ephemeral)
+    return text(message)

@@ -1,0 +1,41 @@
+"""Reading a Components V2 message as a person would."""
+
+FACES = {"❌": "X", "⭕": "O"}
+
+
+def walk(message):
+    for component in getattr(message, "components", message):
+        yield component
+        yield from walk(component.get("components", []))
+
+
+def text(message):
+    return "\n".join(part["content"] for part in walk(message) if "content" in part)
+
+
+def buttons(message):
+    return [part for part in walk(message) if part["type"] == 2]
+
+
+def labels(message):
+    return [button["label"] for button in buttons(message) if button.get("label")]
+
+
+def cells(message):
+    return [button for button in buttons(message) if not button.get("label")]
+
+
+def position(message):
+    return "".join(FACES.get(cell["emoji"]["name"], ".") for cell in cells(message))
+
+
+def free_cells(message):
+    return [i for i, cell in enumerate(cells(message)) if not cell.get("disabled")]
+
+
+def button_id(message, which):
+    """`which` is a cell, from 0, or a label."""
+    if isinstance(which, int):
+        return cells(message)[which]["custom_id"]
+    (button,) = (button for button in buttons(message) if button.get("label") == which)
+    return button["custom_id"]

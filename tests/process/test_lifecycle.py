@@ -1,0 +1,85 @@
+import asyncio
+import signal
+import sys
+
+from tests.messages import button_id, position, text
+from tests.standin import payloads
+from tests.standin.process import BotProcess
+from tests.standin.server import TOKEN
+
+ALICE = 7
+
+
+async def new_board(discord, user=ALICE, **options):
+    return (await (await discord.command(user, **options)).done()).message
+
+
+async def click(discord, board, which, user=ALICE):
+    return await (await discord.click(user, board, button_id(board, which))).done()
+
+
+async def test_a_first_launch_sets_itself_up_and_sigterm_stops_it(discord, bot):
+    bot.settings["TTT_LOG_LEVEL"] = "debug"
+    await bot.start()
+    assert {"tictactoe", "ttt-admin"} <= {command["name"] for command in discord.commands}
+    await click(discord, await new_board(discord), 4)
+    assert await bot.stop() == 0
+    assert "Playing random games" in bot.output
+    assert f"oauth2/authorize?client_id={payloads.APPLICATION}" in bot.output
+    assert not any(word in bot.output for word in (TOKEN, "Traceback", "ERROR"))
+    assert not bot.database.with_name(bot.database.name + "-wal").exists()
+
+
+async def test_a_kill_between_the_two_moves_loses_neither(discord, bot):
+    await bot.start()
+    board = await new_board(discord)
+    await click(discord, board, "Resign", user=8)
+    await bot.stop(signal.SIGKILL)
+    bot.sql("UPDATE games SET moves = x'08', revision = revision + 1")
+    await bot.start()
+    await click(discord, board, 0)
+    assert (position(board)[8], position(board).count("X"), position(board).count("O")) == (
+        "X",
+        1,
+        1,
+    )
+    assert bot.output.count("Playing random games") == 1
+
+
+async def test_stopping_or_killing_a_retrain_leaves_the_old_log(discord, bot):
+    for how, code in ((signal.SIGKILL, -9), (signal.SIGTERM, 0)):
+        await bot.start()
+        retrain = await discord.command(payloads.OWNER, "ttt-admin retrain", games=2_000_000)
+        await retrain.done()
+        assert await bot.stop(how) == code
+        assert bot.sql("SELECT x_wins + o_wins + draws FROM logs") == [(50_000,)]
+    assert "restarting" in text(retrain.message)
+
+
+async def test_a_rejected_token_is_one_line(bot):
+    bot.settings["DISCORD_TOKEN"] = "a.wrong.token"
+    await bot.launch()
+    assert await bot.exit_code() == 1
+    assert bot.output.splitlines()[-1].startswith("Error: Discord rejected DISCORD_TOKEN")
+    assert not any(word in bot.output for word in ("a.wrong.token", "Traceback"))
+
+
+async def test_a_second_bot_on_the_same_data_is_refused(discord, bot, tmp_path):
+    await bot.start()
+    async with BotProcess(discord, tmp_path) as second:
+        await second.launch()
+        assert await second.exit_code() == 1
+    assert "Stop it first" in bot.output
+
+
+async def test_the_demo_serves_on_loopback_and_leaves_nothing(tmp_path):
+    demo = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", "bot", "demo", stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        line = await asyncio.wait_for(demo.stdout.readline(), 30)
+    finally:
+        demo.terminate()
+    assert line.startswith(b"Open http://127.0.0.1:")
+    assert await asyncio.wait_for(demo.wait(), 20) == 0
+    assert not (tmp_path / "data").exists()

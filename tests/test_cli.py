@@ -1,0 +1,135 @@
+import io
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from bot.cli import main
+from engine import SelfPlayLog, network
+from tests.sql import sql
+
+DATABASE = Path("data/tictactoe.sqlite3")
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Run a command. Gives its output, or with `fails`, the one line that it ends on."""
+
+    def run(command, *, typed="", fails=False):
+        monkeypatch.setattr(sys, "argv", ["tictactoe", *command.split()])
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+        with pytest.raises(SystemExit) as ended:
+            main()
+        code, output = ended.value.code, capsys.readouterr().out
+        assert bool(code) == fails, (code, output)
+        if isinstance(code, str):
+            assert "\n" not in code
+            return code
+        return json.loads(output) if "--json" in command else output
+
+    return run
+
+
+def test_version(cli):
+    assert cli("--version").startswith("tictactoe 1.")
+
+
+def test_move_counts_from_one(cli):
+    decision = cli("move XX./OO./... --json")
+    assert decision["move"] == 3
+    assert [c["cell"] for c in decision["candidates"]] == [3, 6, 7, 8, 9]
+
+
+def test_play_shows_the_lists_and_bars_and_survives_bad_input(cli):
+    output = cli("play --level classic", typed="x\n0\n1\n1\n9\n2\n3\n4\n6\n7\n8\n")
+    for part in ("Unacceptable moves: 3, 7", "Fork moves:", "Attack moves:", "█", "is taken"):
+        assert part in output
+    assert output.endswith(("draw.\n", "win!\n", "wins.\n"))
+
+
+def test_play_ends_quietly_with_its_input(cli):
+    assert "abandoned" in cli("play --first ai")
+
+
+def test_train_export_and_import(cli):
+    trained = cli("train --games 300 --seed 1 --json")
+    assert trained["x_wins"] == SelfPlayLog.generate(300, 1).results.x_wins
+    cli("log export first.csv")
+    DATABASE.unlink()
+    assert cli("log import first.csv --json")["x_wins"] == trained["x_wins"]
+    cli("log export second.csv")
+    assert Path("second.csv").read_bytes() == Path("first.csv").read_bytes()
+
+
+def test_a_bad_import_keeps_the_old_log(cli):
+    cli("train --games 300")
+    Path("bad.csv").write_text('5,"[1, 2, 3, 4, 5, 6, 7, 8, 9]",0.3,0,X,,5\n')
+    assert "line 1" in cli("log import bad.csv", fails=True)
+    assert "300 games" in cli("doctor")
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("run", "DISCORD_TOKEN is not set"),
+        ("move XXX", "9 or 25 cells"),
+        ("move XXXOO....", "game is over"),
+        ("move ......... --level grand", "no level 'grand'"),
+        ("log import missing.csv", "missing.csv: No such file"),
+        ("log export no/folder.csv", "no/folder.csv: No such file"),
+    ],
+)
+def test_bad_input_is_one_line(cli, command, message):
+    assert message in cli(command, fails=True)
+
+
+def test_an_unusable_data_folder(cli):
+    Path("data").write_text("a file")
+    assert "TTT_DATA_DIR" in cli("train", fails=True)
+
+
+@pytest.mark.parametrize("offset", [0, 4096, 3 * 4096])
+def test_a_damaged_database(cli, monkeypatch, offset):
+    cli("train --games 3000")
+    with DATABASE.open("r+b") as file:
+        file.seek(offset)
+        file.write(b"\xff" * 4096)
+    monkeypatch.setenv("DISCORD_TOKEN", "never.used")
+    monkeypatch.setattr("bot.chat.process.serve", None)
+    assert "Restore a backup" in cli("run", fails=True)
+    assert not cli("doctor --json", fails=True)["ok"]
+
+
+def test_a_damaged_log_can_be_replaced(cli):
+    cli("train --games 300")
+    sql(DATABASE, "UPDATE logs SET moves = x'00'")
+    fix = cli("move .........", fails=True).partition("with: tictactoe ")[2]
+    cli(fix)
+    assert cli("doctor --json")["ok"]
+
+
+@pytest.mark.parametrize(
+    ("pragma", "message"),
+    [("user_version = 99", "newer release"), ("application_id = 1", "another program")],
+)
+def test_a_database_that_is_not_ours_to_open_is_left_untouched(cli, pragma, message):
+    cli("train --games 300")
+    sql(DATABASE, f"PRAGMA {pragma}")
+    sql(DATABASE, "PRAGMA journal_mode = DELETE")
+    before = DATABASE.read_bytes()
+    assert message in cli("train", fails=True)
+    assert DATABASE.read_bytes() == before
+
+
+def test_without_fann(cli, monkeypatch):
+    monkeypatch.setattr(network, "libfann", None)
+    assert "NumPy" in cli("doctor")
+    assert cli("move XX./OO./... --json")["move"] == 3
+    monkeypatch.setenv("TTT_NETWORK", "fann")
+    assert "TTT_NETWORK=auto" in cli("move .........", fails=True)
+
+
+def test_doctor_creates_no_database(cli):
+    assert [check["ok"] for check in cli("doctor --json")["checks"]] == [True] * 4
+    assert not DATABASE.exists()

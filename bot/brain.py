@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from bot.errors import SetupError
+from bot.errors import DamagedLogError, SetupError
 from bot.pool import Pool
 from bot.settings import Settings
 from bot.store import Store
@@ -46,6 +46,7 @@ class Brain:
         self._snapshots: dict[int, Snapshot] = {}
         self._loading = {3: asyncio.Lock()}
         self._pools = {3: Pool("ai-3x3", settings.workers)}
+        self._painter = Pool("pictures", 1)
 
     async def snapshot(
         self, size: int, progress: Callable[[int], None] = lambda played: None
@@ -81,8 +82,12 @@ class Brain:
     async def compute(self, size: int, job: Callable[[], T]) -> T:
         return await self._pools[size].run(job)
 
+    async def paint(self, job: Callable[[], bytes]) -> bytes:
+        """A picture takes far longer than a 3×3 move, so it must not queue with them."""
+        return await self._painter.run(job)
+
     def close(self) -> None:
-        for pool in self._pools.values():
+        for pool in (*self._pools.values(), self._painter):
             pool.close()
 
     async def _save(self, log: SelfPlayLog, *, replace: bool) -> None:
@@ -98,7 +103,7 @@ class Brain:
         try:
             log = await asyncio.to_thread(SelfPlayLog.unpack, packed, size)
         except EngineError:
-            raise SetupError(
+            raise DamagedLogError(
                 f"The stored {size}×{size} log is damaged. Replace it with: tictactoe train"
             ) from None
         self._snapshots[size] = Snapshot(log, info)

@@ -9,6 +9,10 @@ class StoreError(SetupError):
     """The database is locked, full, damaged or otherwise out of reach."""
 
 
+class DamagedLogError(SetupError):
+    """The database is sound, but a log in it cannot be read."""
+
+
 class Refusal(Exception):
     """A request that is turned down, as a catalogue key and the values for its text."""
 

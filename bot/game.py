@@ -9,6 +9,7 @@ from functools import cached_property
 from bot.errors import Refusal
 from engine import Board
 from engine.board import Mark, other
+from engine.decision import Decision
 
 AI = 0
 """The AI's user ID. Discord has no user 0."""
@@ -42,6 +43,9 @@ class Game:
     ending: Ending | None = None
     winner: Mark | None = None
     rematch_id: int | None = None
+    reasoning: str | None = None
+    """The decision behind the AI's last move, from `Decision.to_json`."""
+    helped: bool = False
     revision: int = 0
     """Counts saves. A save succeeds only from the revision that it was loaded at."""
 
@@ -74,6 +78,32 @@ class Game:
         if game.board.winner:
             return game.ended(Ending.LINE, mark)
         return game.ended(Ending.DRAW) if game.board.is_over else game
+
+    def answered(self, ply: int, decision: Decision) -> Game:
+        """After the AI's move."""
+        game = self.moved(AI, ply, decision.move)
+        return self if game is self else replace(game, reasoning=decision.to_json())
+
+    def last_decision(self) -> tuple[Board, Decision]:
+        """The AI's last move, and the position that it was chosen in."""
+        if self.reasoning is None:
+            raise Refusal("no_ai_move")
+        decision = Decision.from_json(self.reasoning)
+        return Board.from_moves(self.moves[: self.moves.index(decision.move)], self.size), decision
+
+    def hinted(self, user_id: int) -> Game:
+        mark = self.mark_of(user_id)
+        if self.ending:
+            raise Refusal("over")
+        if self.level is None:
+            raise Refusal("no_hints_in_duels")
+        if mark != self.board.turn:
+            raise Refusal("not_your_turn")
+        return replace(self, helped=True)
+
+    def check_over(self) -> None:
+        if self.ending is None:
+            raise Refusal("not_over")
 
     def resigned(self, user_id: int) -> Game:
         return self.ended(Ending.RESIGNED, other(self.mark_of(user_id)))

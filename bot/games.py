@@ -9,6 +9,7 @@ from bot.brain import Brain
 from bot.errors import Refusal
 from bot.game import AI, Ending, Game
 from bot.store import Store
+from engine.decision import Decision
 
 First = Literal["me", "ai", "random"]
 
@@ -58,8 +59,7 @@ class Games:
     async def rematch(self, old: Game, request: Request) -> Game:
         """The same players with sides swapped, once for each finished game."""
         old.mark_of(request.user_id)
-        if old.ending is None:
-            raise Refusal("not_over")
+        old.check_over()
         if old.rematch_id and (await self.get(old.rematch_id)).ending is not Ending.GONE:
             raise Refusal("rematch_exists")
         game = self._new(request, old.size, old.level, old.o_id, old.x_id)
@@ -80,9 +80,14 @@ class Games:
         self._thinking.add(game.id)
         try:
             decision = await self._brain.decide(game.board, game.level, game.seed)
-            return await self.change(game, lambda game: game.moved(AI, ply, decision.move))
+            return await self.change(game, lambda game: game.answered(ply, decision))
         finally:
             self._thinking.discard(game.id)
+
+    async def hint(self, game: Game, user_id: int) -> tuple[Game, Decision]:
+        """What `master` would play. The game is marked as helped before anyone sees it."""
+        game = await self.change(game, lambda game: game.hinted(user_id))
+        return game, await self._brain.decide(game.board, "master", game.seed)
 
     async def posted(self, game: Game, message_id: int) -> Game:
         return await self.change(game, lambda game: replace(game, message_id=message_id))

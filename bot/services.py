@@ -17,7 +17,7 @@ class Services:
         self.store = Store(settings.data_dir)
         self.brain = Brain(settings, self.store, now)
         self.games = Games(self.store, self.brain, now)
-        self.training = Training(settings, self.brain)
+        self.training = Training(settings, self.store, self.brain, now)
 
     async def close(self) -> None:
         self.training.stop()

@@ -59,6 +59,7 @@ class Settings(BaseSettings):
     workers: int = Field(2, ge=1, le=64)
     operators: Annotated[frozenset[int], NoDecode, BeforeValidator(_split)] = frozenset()
     network: Annotated[Backend, BeforeValidator(_lower)] = "auto"
+    retrain_cooldown: Count = Field(600, ge=0)
     shards: int | None = Field(None, ge=1)
     log_level: Annotated[LogLevel, BeforeValidator(_lower)] = "info"
 

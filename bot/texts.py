@@ -17,6 +17,16 @@ Entry = str | dict[str, str]
 
 
 @dataclass(frozen=True)
+class Moment:
+    """A Unix time, which Discord shows as "in 2 minutes" in each reader's own language."""
+
+    at: int
+
+    def __str__(self) -> str:
+        return f"<t:{self.at}:R>"
+
+
+@dataclass(frozen=True)
 class Texts:
     language: str
     entries: Mapping[str, Entry]

@@ -3,16 +3,19 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
 
 from bot.brain import Brain
-from bot.errors import Refusal
+from bot.errors import DamagedLogError, Refusal
 from bot.settings import Settings
+from bot.store import Store
+from bot.texts import Moment
 from engine import SelfPlayLog
+from engine.grade import Grade, grade
 from engine.log import Results
 
 logger = logging.getLogger(__name__)
@@ -21,8 +24,23 @@ logger = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Report:
     size: int
-    games: int
     results: Results
+    before: Grade | None
+    """None if there was no log to compare with."""
+    after: Grade
+    forced: bool
+
+    @property
+    def games(self) -> int:
+        return sum(self.results)
+
+    @property
+    def weaker(self) -> bool:
+        return self.before is not None and self.after.mistakes > self.before.mistakes
+
+    @property
+    def live(self) -> bool:
+        return self.forced or not self.weaker
 
 
 @dataclass
@@ -36,10 +54,14 @@ class Progress:
 
 
 class Training:
-    def __init__(self, settings: Settings, brain: Brain) -> None:
+    def __init__(
+        self, settings: Settings, store: Store, brain: Brain, now: Callable[[], int]
+    ) -> None:
         self.progress: Progress | None = None
         self._settings = settings
+        self._store = store
         self._brain = brain
+        self._now = now
         self._stopping = threading.Event()
 
     @contextmanager
@@ -59,22 +81,49 @@ class Training:
             self.progress = None
             lock.release()
 
-    async def retrain(self, progress: Progress, seed: int | None, size: int = 3) -> Report:
+    async def start_cooldown(self) -> None:
+        """One cooldown covers all servers: the log is shared, and anyone can found a server."""
+        last, now = await self._store.moments.get("retrained"), self._now()
+        if last is not None and now < (ready := last + self._settings.retrain_cooldown):
+            raise Refusal("cooldown", when=Moment(ready))
+        await self._store.moments.set("retrained", now)
+
+    async def retrain(
+        self, progress: Progress, seed: int | None, size: int = 3, *, force: bool
+    ) -> Report:
         def advance(played: int) -> None:
             if self._stopping.is_set():
                 raise Refusal("restarting")
             progress.played = played
 
-        return await self.adopt(
-            await asyncio.to_thread(
-                SelfPlayLog.generate, progress.games, seed, size, progress=advance
-            )
+        log = await asyncio.to_thread(
+            SelfPlayLog.generate, progress.games, seed, size, progress=advance
         )
+        return await self.adopt(log, force=force)
 
-    async def adopt(self, log: SelfPlayLog) -> Report:
-        await self._brain.publish(log)
-        logger.info("A new %d×%d log of %d games is live", log.size, log.size, len(log))
-        return Report(log.size, len(log), log.results)
+    async def adopt(self, log: SelfPlayLog, *, force: bool) -> Report:
+        """Audit `log`, and put it in use unless `master` would make more mistakes on it."""
+        before = await self._grade_of_current(log.size)
+        after = await asyncio.to_thread(grade, log, self._brain.backend)
+        report = Report(log.size, log.results, before, after, force)
+        if report.live:
+            await self._brain.publish(log)
+        logger.info(
+            "A %d×%d log of %d games, with %d mistakes, %s",
+            *(log.size, log.size, len(log), after.mistakes),
+            "is live" if report.live else "was turned down",
+        )
+        return report
+
+    async def _grade_of_current(self, size: int) -> Grade | None:
+        if await self._store.logs.info(size) is None:
+            return None
+        try:
+            await self._brain.refresh()
+            log = (await self._brain.snapshot(size)).log
+        except DamagedLogError:
+            return None
+        return await asyncio.to_thread(grade, log, self._brain.backend)
 
     def stop(self) -> None:
         """Abandon a retrain at its next batch of games."""

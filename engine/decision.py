@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -57,6 +58,22 @@ class Decision:
         everything = tuple(candidates)
         scores = {c.cell: c.score for c in everything if c.score is not None}
         return cls(max(scores, key=scores.__getitem__), everything, basis)
+
+    def to_json(self) -> str:
+        """The stored form: whatever this writes, every later `from_json` must read."""
+        rows = [
+            [c.cell, c.wins, c.draws, c.losses, sorted(c.tags), c.score] for c in self.candidates
+        ]
+        return json.dumps([self.move, self.basis, rows], separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls, text: str) -> Decision:
+        move, basis, rows = json.loads(text)
+        candidates = (
+            Candidate(cell, wins, draws, losses, frozenset(found), score)
+            for cell, wins, draws, losses, found, score in rows
+        )
+        return cls(move, tuple(candidates), Basis(basis))
 
 
 def tags(**found: bool) -> frozenset[str]:

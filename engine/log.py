@@ -14,6 +14,7 @@ import numpy as np
 from engine import logfile
 from engine.board import check_size
 from engine.errors import EngineError
+from engine.hindsight import Hindsight
 from engine.index import MoveIndex
 from engine.selfplay import BATCH, MAX_GAMES, UNPLAYED, Moves, endings, play_games
 
@@ -33,6 +34,7 @@ class SelfPlayLog:
     moves: Moves = field(repr=False)
     index: MoveIndex | None = field(repr=False)
     """Only a 3×3 log can cover its board, so only that one is indexed by position."""
+    hindsight: Hindsight | None = field(repr=False)
 
     @classmethod
     def generate(
@@ -92,7 +94,8 @@ class SelfPlayLog:
             x_wins += int((decided & (length % 2 == 1)).sum())
             o_wins += int((decided & (length % 2 == 0)).sum())
         results = Results(x_wins, o_wins, len(moves) - x_wins - o_wins)
-        return cls(size, results, moves, MoveIndex(moves) if size == 3 else None)
+        index = MoveIndex(moves) if size == 3 else None
+        return cls(size, results, moves, index, Hindsight(index) if index else None)
 
     def __len__(self) -> int:
         return len(self.moves)

@@ -30,7 +30,8 @@ def position(message):
 
 
 def free_cells(message):
-    return [i for i, cell in enumerate(cells(message)) if not cell.get("disabled")]
+    faces = [(cell["emoji"]["name"], bool(cell.get("disabled"))) for cell in cells(message)]
+    return [i for i, face in enumerate(faces) if face == ("\N{HEAVY MINUS SIGN}", False)]
 
 
 def button_id(message, which):

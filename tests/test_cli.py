@@ -133,3 +133,29 @@ def test_without_fann(cli, monkeypatch):
 def test_doctor_creates_no_database(cli):
     assert [check["ok"] for check in cli("doctor --json")["checks"]] == [True] * 4
     assert not DATABASE.exists()
+
+
+def test_a_weaker_log_needs_force(cli):
+    SelfPlayLog.generate(30, 1).to_csv("small.csv")
+    cli("train --games 20000 --seed 1")
+    assert "--force" in cli("log import small.csv", fails=True)
+    assert "--force" in cli("train --games 30", fails=True)
+    report = cli("log import small.csv --force --json")
+    assert report["live"]
+    assert report["after"]["mistakes"] > report["before"]["mistakes"] == 0
+
+
+def test_audit(cli):
+    cli("train --games 20000 --seed 1")
+    report = cli("audit --json")
+    assert (report["mistakes"], report["beaten_by"]) == (0, {"X": None, "O": None})
+    assert "As O: beaten by X" in cli("audit --level easy")
+
+
+def test_the_curve_is_a_picture(cli, monkeypatch):
+    monkeypatch.setattr("bot.cli.curve.SIZES", (10, 3000))
+    monkeypatch.setattr("bot.cli.curve.LOGS", 1)
+    points = cli("audit --curve curve.png --json")["points"]
+    small, large = (p["wins_against_random"] for p in points if p["level"] == "master")
+    assert small < 0.7 < 0.9 < large
+    assert Path("curve.png").read_bytes().startswith(b"\x89PNG")

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable
 from contextlib import suppress
 
 import discord
@@ -14,7 +15,8 @@ from bot.chat.views.admin import progress_view, report_view, status_view
 from bot.chat.views.parts import View, card
 from bot.errors import Refusal
 from bot.services import Services
-from bot.training import Progress
+from bot.texts import Texts
+from bot.training import Report
 from engine.board import IN_A_ROW
 from engine.selfplay import MAX_GAMES
 
@@ -40,8 +42,9 @@ class Admin(app_commands.Group):
         interaction: discord.Interaction,
         games: app_commands.Range[int, 1, MAX_GAMES] | None = None,
         seed: app_commands.Range[int, 0] | None = None,
+        force: bool = False,
     ) -> None:
-        await self._serve(interaction, lambda reply: self._retrain(reply, games, seed))
+        await self._serve(interaction, lambda reply: self._retrain(reply, games, seed, force))
 
     @app_commands.command(description=about("status"))
     async def status(self, interaction: discord.Interaction) -> None:
@@ -71,11 +74,20 @@ class Admin(app_commands.Group):
             )
         return interaction.user.id in operators
 
-    async def _retrain(self, reply: Reply, games: int | None, seed: int | None) -> None:
+    async def _retrain(
+        self, reply: Reply, games: int | None, seed: int | None, force: bool
+    ) -> None:
         training = self._services.training
+        is_operator = self._is_operator(reply.interaction)
+        if force and not is_operator:
+            raise Refusal("operators_only")
         with training.reserve(games) as progress:
+            if not is_operator:
+                await training.start_cooldown()
             posted = await reply.post(progress_view(reply.t, 0))
-            work = asyncio.create_task(self._outcome(reply, progress, seed))
+            work = asyncio.create_task(
+                _outcome(reply.t, training.retrain(progress, seed, force=force))
+            )
             try:
                 while not (await asyncio.wait([work], timeout=PROGRESS_EVERY))[0]:
                     with suppress(*UNREACHABLE):
@@ -87,15 +99,6 @@ class Admin(app_commands.Group):
         except UNREACHABLE:  # The token lasts 15 minutes.
             await reply.interaction.user.send(view=work.result())
 
-    async def _outcome(self, reply: Reply, progress: Progress, seed: int | None) -> View:
-        try:
-            return report_view(reply.t, await self._services.training.retrain(progress, seed))
-        except Refusal as refusal:
-            return card(reply.t(refusal.key, **refusal.values))
-        except Exception:
-            logger.exception("The retrain failed")
-            return card(reply.t("retrain.failed"))
-
     async def _status(self, reply: Reply) -> None:
         services = self._services
         await services.brain.refresh()
@@ -104,3 +107,13 @@ class Admin(app_commands.Group):
         await reply.post(
             status_view(reply.t, logs, services.brain.backend, in_play, services.training.progress)
         )
+
+
+async def _outcome(t: Texts, retrain: Awaitable[Report]) -> View:
+    try:
+        return report_view(t, await retrain)
+    except Refusal as refusal:
+        return card(t(refusal.key, **refusal.values))
+    except Exception:
+        logger.exception("The retrain failed")
+        return card(t("retrain.failed"))

@@ -16,6 +16,9 @@ class Action(StrEnum):
     CELL = "cell"
     RESIGN = "resign"
     REMATCH = "rematch"
+    WHY = "why"
+    HINT = "hint"
+    REVIEW = "review"
 
 
 class Press(NamedTuple):

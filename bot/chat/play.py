@@ -7,13 +7,14 @@ from discord import app_commands
 
 from bot.chat.boards import Boards
 from bot.chat.buttons import Action, Press
+from bot.chat.coach import Coach
 from bot.chat.describe import about, choices, options
 from bot.chat.desk import Desk
 from bot.chat.reply import Reply
 from bot.errors import Refusal
 from bot.games import First, Request
 from bot.services import Services
-from engine.players import DEFAULT_LEVEL
+from engine.players import DEFAULT_LEVEL, LEVELS
 
 
 class Play:
@@ -21,15 +22,20 @@ class Play:
         self._games = services.games
         self._desk = desk
         self._boards = boards
+        self._coach = Coach(services)
 
     def command(self) -> app_commands.Command[Any, ..., None]:
         @app_commands.command(description=about("tictactoe"))
         @options("tictactoe")
-        @app_commands.choices(first=choices("first", get_args(First)))
-        async def tictactoe(interaction: discord.Interaction, first: str = "me") -> None:
+        @app_commands.choices(
+            level=choices("level", LEVELS), first=choices("first", get_args(First))
+        )
+        async def tictactoe(
+            interaction: discord.Interaction, level: str = DEFAULT_LEVEL, first: str = "me"
+        ) -> None:
             async def start(reply: Reply) -> None:
                 game = await self._games.start(
-                    _request(reply), size=3, level=DEFAULT_LEVEL, first=cast(First, first)
+                    _request(reply), size=3, level=level, first=cast(First, first)
                 )
                 await self._boards.post(reply, game)
 
@@ -46,15 +52,20 @@ class Play:
             if game.message_id is None:  # The bot died just after posting it.
                 game = await self._games.posted(game, message.id)
             match press.action:
+                case Action.WHY:
+                    await self._coach.why(reply, game)
+                case Action.HINT:
+                    await self._coach.hint(reply, game)
+                case Action.REVIEW:
+                    await self._coach.review(reply, game)
+                case Action.REMATCH:
+                    await self._boards.post(reply, await self._games.rematch(game, _request(reply)))
                 case Action.CELL:
                     game = await self._games.move(game, reply.user_id, press.step, press.value)
+                    await self._boards.show(reply, game, reply.update)
                 case Action.RESIGN:
                     game = await self._games.change(game, lambda g: g.resigned(reply.user_id))
-                case Action.REMATCH:
-                    rematch = await self._games.rematch(game, _request(reply))
-                    await self._boards.post(reply, rematch)
-                    return
-            await self._boards.show(reply, game, reply.update)
+                    await self._boards.show(reply, game, reply.update)
 
 
 def _request(reply: Reply) -> Request:

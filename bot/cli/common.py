@@ -17,8 +17,10 @@ from bot.services import Services
 from bot.settings import Settings
 from engine import SelfPlayLog
 from engine.network import Backend
+from engine.players import LEVELS
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the report as JSON.")]
+Level = Annotated[str, typer.Option(help=f"One of {', '.join(LEVELS)}.")]
 
 out = Console(highlight=False, markup=False, soft_wrap=True, emoji=False)
 aside = Console(highlight=False, markup=False, soft_wrap=True, emoji=False, stderr=True)

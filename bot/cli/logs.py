@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.common import AsJson, aside, out, print_json, progress_bar, stored_log, unix_time
+from bot.errors import SetupError
 from bot.services import Services
 from bot.settings import Settings, load_settings
 from bot.training import Report
@@ -15,6 +16,7 @@ from engine import SelfPlayLog
 from engine.selfplay import MAX_GAMES
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The article's CSV, plain or .gz.")]
+Force = Annotated[bool, typer.Option("--force", help="Use it even if the AI would play worse.")]
 
 
 def train(
@@ -23,6 +25,7 @@ def train(
         typer.Option(min=1, max=MAX_GAMES, help="How many.", show_default="TTT_SELF_PLAY_GAMES"),
     ] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="Repeats the same games.")] = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """Replace the log with new random games. A running bot picks it up."""
@@ -33,12 +36,12 @@ def train(
         with progress_bar(count) as advance:
             return SelfPlayLog.generate(count, seed, progress=advance)
 
-    _replace(settings, generate, as_json)
+    _replace(settings, generate, force, as_json)
 
 
-def import_log(file: File, as_json: AsJson = False) -> None:
+def import_log(file: File, force: Force = False, as_json: AsJson = False) -> None:
     """Replace the 3×3 log with the games in FILE."""
-    _replace(load_settings(), lambda: SelfPlayLog.from_csv(file), as_json)
+    _replace(load_settings(), lambda: SelfPlayLog.from_csv(file), force, as_json)
 
 
 def export_log(file: File, as_json: AsJson = False) -> None:
@@ -51,23 +54,49 @@ def export_log(file: File, as_json: AsJson = False) -> None:
         aside.print(f"Wrote {len(log):,} games to {file}.")
 
 
-def _replace(settings: Settings, build: Callable[[], SelfPlayLog], as_json: bool) -> None:
+def _replace(
+    settings: Settings, build: Callable[[], SelfPlayLog], force: bool, as_json: bool
+) -> None:
     # The log is built outside the event loop, where Ctrl+C stops it at once.
     with asyncio.Runner() as runner:
         services = Services(settings, unix_time)
         try:
             runner.run(services.store.open())
             with services.training.reserve():
-                report = runner.run(services.training.adopt(build()))
+                report = runner.run(services.training.adopt(build(), force=force))
         finally:
             runner.run(services.close())
-    _print(report, as_json)
-
-
-def _print(report: Report, as_json: bool) -> None:
     if as_json:
-        print_json({"size": report.size, "games": report.games, **report.results._asdict()})
-        return
+        print_json(_as_json(report))
+    else:
+        _print(report)
+    if not report.live:
+        raise SetupError(
+            "Turned down: master would make more mistakes on the new log, so the old one stays. "
+            "Use more games, or --force."
+        )
+
+
+def _as_json(report: Report) -> dict[str, object]:
+    return {
+        "size": report.size,
+        "games": report.games,
+        **report.results._asdict(),
+        "before": report.before and report.before._asdict(),
+        "after": report.after._asdict(),
+        "live": report.live,
+    }
+
+
+def _print(report: Report) -> None:
     x_wins, o_wins, draws = (f"{n:,} ({n / report.games:.1%})" for n in report.results)
     out.print(f"{report.games:,} games: X won {x_wins}, O won {o_wins}, drawn {draws}.")
-    out.print("The new log is live.")
+    for when, grade in (("Before", report.before), ("After", report.after)):
+        if grade:
+            as_x, as_o = grade.wins_against_random
+            out.print(
+                f"{when}: master can go wrong in {grade.mistakes:,} of {grade.positions:,} "
+                f"positions, and beats a random player {as_x:.1%} as X, {as_o:.1%} as O."
+            )
+    if report.live:
+        out.print("The new log is live.")

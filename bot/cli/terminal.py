@@ -9,15 +9,13 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from bot.cli.common import AsJson, announce_backend, out, print_json, stored_log
+from bot.cli.common import AsJson, Level, announce_backend, out, print_json, stored_log
 from bot.games import First, asker_starts
 from bot.settings import load_settings
 from engine import Board, choose_move
 from engine.decision import Basis, Decision, Tag
 from engine.errors import EngineError
-from engine.players import DEFAULT_LEVEL, LEVELS, check_level
-
-Level = Annotated[str, typer.Option(help=f"One of {', '.join(LEVELS)}.")]
+from engine.players import DEFAULT_LEVEL, check_level
 
 BAR = 20
 COLOURS = {"X": "bold red", "O": "bold cyan"}

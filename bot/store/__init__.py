@@ -5,6 +5,7 @@ from pathlib import Path
 from bot.store.database import Database
 from bot.store.games import GameTable
 from bot.store.logs import LogTable
+from bot.store.moments import MomentTable
 
 FILE_NAME = "tictactoe.sqlite3"
 
@@ -15,6 +16,7 @@ class Store:
         self._db = Database(self.path)
         self.games = GameTable(self._db)
         self.logs = LogTable(self._db)
+        self.moments = MomentTable(self._db)
 
     async def open(self, *, verify: bool = False) -> None:
         """Create or migrate the file. `verify` first reads all of it, looking for damage."""

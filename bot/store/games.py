@@ -62,4 +62,5 @@ def _values(game: Game) -> list[object]:
 def _game(row: sqlite3.Row) -> Game:
     values: dict[str, Any] = dict(zip(COLUMNS, row, strict=True))
     values["ending"] = values["ending"] and Ending(values["ending"])
+    values["helped"] = bool(values["helped"])
     return Game(**values)

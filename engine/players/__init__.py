@@ -7,10 +7,10 @@ from engine.decision import Decision
 from engine.errors import EngineError
 from engine.log import SelfPlayLog
 from engine.network import Backend, Trainer
-from engine.players import classic
+from engine.players import classic, learner
 
-LEVELS = ("classic",)
-DEFAULT_LEVEL = "classic"
+LEVELS = ("easy", "medium", "hard", "master", "classic")
+DEFAULT_LEVEL = "master"
 
 
 def choose_move(
@@ -31,8 +31,10 @@ def choose_move(
     if board.is_over:
         raise EngineError("The game is over, so there is no move to choose.")
     trainer = Trainer(network, np.random.default_rng([seed % 2**64, board.x, board.o]))
-    assert log.index is not None
-    return classic.choose(board, log.index, trainer)
+    assert log.index is not None and log.hindsight is not None
+    if level == "classic":
+        return classic.choose(board, log.index, trainer)
+    return learner.choose(board, log.hindsight, level, trainer)
 
 
 def check_level(level: str, size: int) -> None:

@@ -67,7 +67,7 @@ async def test_games_go_on_during_a_retrain_and_a_second_is_refused(world, monke
     games = [await world.start(who) for who in people]
 
     def wait_for_the_games(progress):
-        progress(10_000)
+        progress(16_000)
         world.linger(lambda: all("O" in position(board) for board in games))
         world.linger(lambda: "50%" in private(retrains[0]))
 
@@ -86,9 +86,9 @@ async def test_a_failed_retrain_leaves_the_old_log(world):
     assert "old log stays" in private(
         await world.slash(world.admin, "ttt-admin retrain", games=30_000)
     )
-    assert await live_games(world) == 20_000
+    assert await live_games(world) == 32_000
     await world.restart()
-    assert await live_games(world) == 20_000
+    assert await live_games(world) == 32_000
 
 
 async def test_a_retrain_that_outlives_its_token_reports_by_dm(world, monkeypatch):
@@ -101,7 +101,7 @@ async def test_status_shows_the_log_the_back_end_and_the_games(world):
     await world.start()
     await world.env.create_user("dave").slash("tictactoe")
     status = private(await world.slash(world.admin, "ttt-admin status"))
-    assert "20,000 random games" in status
+    assert "32,000 random games" in status
     assert world.services.brain.backend in status.lower()
     assert "1 in this server, 2 in all" in status
 
@@ -111,3 +111,28 @@ async def test_a_running_bot_picks_up_a_log_trained_in_a_shell(world, monkeypatc
     await asyncio.to_thread(logs.train, games=30_000)
     await world.env.advance_time(11)
     assert await live_games(world) == 30_000
+
+
+async def test_a_weaker_log_is_turned_down_with_before_and_after(world):
+    report = private(await world.slash(world.admin, "ttt-admin retrain", games=30))
+    assert "Turned down" in report
+    assert "Old log: can go wrong in 0 of 4,520" in report
+    assert "New log: can go wrong in 0 " not in report
+    assert await live_games(world) == 32_000
+
+
+async def test_only_operators_force_and_they_have_no_cooldown(world):
+    forced = {"games": 30, "force": True}
+    assert "operators" in private(await world.slash(world.admin, "ttt-admin retrain", **forced))
+    await world.restart(operators=frozenset([world.admin.id]))
+    assert "weaker" in private(await world.slash(world.admin, "ttt-admin retrain", **forced))
+    assert await live_games(world) == 30
+    assert "is live" in private(await world.slash(world.admin, "ttt-admin retrain"))
+
+
+async def test_the_cooldown_outlasts_a_restart(world):
+    await world.slash(world.admin, "ttt-admin retrain")
+    await world.restart(down_for=590)
+    assert "Try again <t:" in private(await world.slash(world.admin, "ttt-admin retrain"))
+    await world.env.advance_time(11)
+    assert "is live" in private(await world.slash(world.admin, "ttt-admin retrain"))

@@ -8,6 +8,7 @@ from simcord.builders import ChannelHandle
 
 from bot import brain
 from engine import Board
+from engine.players import LEVELS
 from tests.chat.world import private
 from tests.messages import button_id, cells, free_cells, labels, position, text
 
@@ -33,7 +34,7 @@ async def test_a_new_board_says_who_plays_what(world):
     assert board.flags.components_v2
     assert position(board) == "." * 9
     assert f"❌ {world.alice.mention}" in text(board)
-    assert "⭕ AI" in text(board)
+    assert "⭕ AI (Master)" in text(board)
     assert f"{world.alice.mention} to move" in text(board)
 
 
@@ -87,7 +88,9 @@ async def test_a_draw_ends_cleanly_whoever_moves_last(world, first):
 
 async def test_ten_games_in_one_channel_are_independent(world):
     people = [world.member(f"p{i}") for i in range(10)]
-    games = [await world.start(who) for who in people]
+    levels = LEVELS * 2
+    games = [await world.start(who, level=level) for who, level in zip(people, levels, strict=True)]
+    assert all(f"({lv.title()})" in text(board) for lv, board in zip(levels, games, strict=True))
     async with world.together():
         for i, (who, board) in enumerate(zip(people, games, strict=True)):
             await who.click(board, custom_id=button_id(board, i % 9))
@@ -116,11 +119,10 @@ async def test_someone_elses_game_is_refused_privately(world, which):
     assert len(free_cells(board)) == 9
 
 
-async def test_a_taken_cell_is_disabled_and_refused(world):
+async def test_a_taken_cell_is_refused(world):
     board = await world.start()
     await world.click(world.alice, board, 0)
-    assert 0 not in free_cells(board)
-    assert "taken" in private(await world.press(world.alice, board, button_id(board, 0)))
+    assert "taken" in private(await world.click(world.alice, board, 0))
 
 
 async def test_a_click_on_a_finished_board_changes_nothing(world):

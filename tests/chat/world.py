@@ -127,7 +127,7 @@ class World:
 
 @asynccontextmanager
 async def open_world(folder, **settings):
-    settings = Settings(**{"data_dir": folder, "shards": 1, "self_play_games": 20_000} | settings)
+    settings = Settings(**{"data_dir": folder, "shards": 1, "self_play_games": 32_000} | settings)
     env = simcord.Env(create_bot(settings), settle_timeout=20)
     try:
         await env.start()

@@ -11,7 +11,12 @@ from hypothesis import strategies as st
 
 from engine import Board
 from engine.errors import EngineError
-from tests.engine.positions import legal_positions, open_positions
+from engine.solver import open_positions
+
+
+@cache
+def legal_positions():
+    return {Board()} | {board.play(cell) for board in open_positions() for cell in board.free}
 
 
 def test_known_counts():
@@ -30,7 +35,7 @@ def test_parse_accepts_exactly_the_reachable_positions():
     for cells in itertools.product("XO.", repeat=9):
         with suppress(EngineError):
             accepted.add(Board.parse("".join(cells)))
-    assert accepted == set(legal_positions())
+    assert accepted == legal_positions()
 
 
 def assert_agrees(board, state):

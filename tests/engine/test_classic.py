@@ -4,7 +4,7 @@ import pytest
 
 from engine import Board, SelfPlayLog, choose_move
 from engine.players import classic
-from tests.engine.positions import open_positions
+from engine.solver import open_positions
 
 
 def test_lists_and_samples_equal_the_articles(reference):

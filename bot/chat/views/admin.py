@@ -1,9 +1,10 @@
 """What admins see: the log, a retrain and the bot's status."""
 
-from bot.chat.views.parts import View, board_name, card, lines, timestamp
+from bot.chat.views.parts import View, board_name, card, lines
 from bot.store.logs import LogInfo
-from bot.texts import Texts
+from bot.texts import Moment, Texts
 from bot.training import Progress, Report
+from engine.grade import Grade
 from engine.log import Results
 
 BAR = 16
@@ -17,7 +18,24 @@ def progress_view(t: Texts, share: float) -> View:
 
 
 def report_view(t: Texts, report: Report) -> View:
-    return card(f"### {t('retrain.done')}", describe_log(t, report.size, report.results))
+    verdict = "turned_down" if not report.live else "forced" if report.weaker else "done"
+    audit = lines(
+        f"**{t('retrain.audit')}**",
+        _grade(t, "retrain.before", report.before) if report.before else None,
+        _grade(t, "retrain.after", report.after),
+    )
+    return card(
+        f"### {t(f'retrain.{verdict}')}",
+        describe_log(t, report.size, report.results),
+        audit,
+        *([] if report.live else [t("retrain.advice")]),
+    )
+
+
+def _grade(t: Texts, key: str, grade: Grade) -> str:
+    x, o = map(t.percent, grade.wins_against_random)
+    summary = t("retrain.grade", mistakes=grade.mistakes, positions=grade.positions, x=x, o=o)
+    return "- " + t(key, grade=summary)
 
 
 def status_view(
@@ -30,7 +48,7 @@ def status_view(
     stored = (
         lines(
             describe_log(t, log.size, log.results),
-            "-# " + t("status.stored", when=timestamp(log.stored_at)),
+            "-# " + t("status.stored", when=Moment(log.stored_at)),
         )
         for log in logs
     )

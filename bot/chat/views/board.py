@@ -36,12 +36,13 @@ def _cells(game: Game) -> list[ui.ActionRow[View]]:
     faces = {"X": face(game, "X"), "O": face(game, "O"), ".": FREE}
     styles = dict.fromkeys(game.moves[-1:], ButtonStyle.primary)
     styles |= dict.fromkeys(game.board.winning_cells, ButtonStyle.success)
-    # Free cells stay enabled while the AI thinks: after a crash, a click is what wakes it.
+    # No cell is disabled during play. Discord would fade its mark, and after a crash a click is
+    # what wakes the AI.
     buttons = [
         Press(Action.CELL, game.id, len(game.moves), cell).button(
             emoji=faces[mark],
             style=styles.get(cell, ButtonStyle.secondary),
-            disabled=mark != "." or game.ending is not None,
+            disabled=game.ending is not None,
         )
         for cell, mark in enumerate(game.board.cells)
     ]
@@ -59,15 +60,22 @@ def _status(t: Texts, game: Game) -> str:
 
 
 def _footnote(t: Texts, game: Game) -> str | None:
-    if not game.moves:
-        return None
-    mark = face(game, other(game.board.turn))
-    return "-# " + t("board.last_move", mark=mark, cell=game.moves[-1] + 1)
+    notes = []
+    if game.moves:
+        mark = face(game, other(game.board.turn))
+        notes.append(t("board.last_move", mark=mark, cell=game.moves[-1] + 1))
+    if game.helped:
+        notes.append(t("board.helped"))
+    return "-# " + " · ".join(notes) if notes else None
 
 
 def _controls(t: Texts, game: Game) -> ui.ActionRow[View]:
-    action = Action.REMATCH if game.ending else Action.RESIGN
-    style = ButtonStyle.primary if game.ending else ButtonStyle.danger
-    return ui.ActionRow(
-        Press(action, game.id, len(game.moves)).button(t(f"button.{action}"), style=style)
-    )
+    def button(action: Action, style: ButtonStyle = ButtonStyle.secondary) -> ui.Button[View]:
+        return Press(action, game.id).button(t(f"button.{action}"), style=style)
+
+    why = [button(Action.WHY)] if game.reasoning else []
+    if game.ending:
+        review = [button(Action.REVIEW)] if game.moves else []
+        return ui.ActionRow(button(Action.REMATCH, ButtonStyle.primary), *review, *why)
+    hint = [button(Action.HINT)] if game.level else []
+    return ui.ActionRow(*hint, *why, button(Action.RESIGN, ButtonStyle.danger))

@@ -24,8 +24,3 @@ def lines(*parts: str | None) -> str:
 
 def board_name(size: int) -> str:
     return f"{size}×{size}"
-
-
-def timestamp(when: int) -> str:
-    """Discord shows this as "in 2 minutes", in each reader's language."""
-    return f"<t:{when}:R>"

@@ -1,0 +1,63 @@
+"""Why?, Hint and Review: a picture, and the same facts in words."""
+
+import discord
+from discord import ui
+
+from bot.chat.views.board import face, name
+from bot.chat.views.parts import View, card, lines
+from bot.game import Game
+from bot.texts import Texts
+from engine.decision import Candidate, Decision
+from engine.review import Mistake
+
+PICTURE = "board.png"
+
+
+def decision_view(t: Texts, title: str, decision: Decision) -> View:
+    """`title` is a catalogue key."""
+    ranked = sorted(decision.candidates, key=lambda c: (c.cell != decision.move, -(c.score or 0)))
+    return card(
+        lines(f"### {t(title, cell=decision.move + 1)}", t(f"basis.{decision.basis}")),
+        _picture(t("why.alt")),
+        lines(*(_candidate(t, c, chosen=c.cell == decision.move) for c in ranked)),
+        f"-# {t('why.legend')}",
+    )
+
+
+def review_view(t: Texts, game: Game, mistakes: list[Mistake], pictured: Mistake | None) -> View:
+    title = f"### {t('review.title')}"
+    if pictured is None:
+        return card(title, t("review.flawless"))
+    return card(
+        title,
+        lines(*(_mistake(t, game, mistake) for mistake in mistakes)),
+        _picture(t("review.alt")),
+        "-# " + t("review.legend", number=pictured.board.ply + 1),
+    )
+
+
+def _candidate(t: Texts, c: Candidate, *, chosen: bool) -> str:
+    verdict = (
+        t("why.filtered") if c.score is None else t("why.score", score=t.number(c.score, "0.000"))
+    )
+    reasons = ", ".join(t(f"tag.{tag}") for tag in sorted(c.tags))
+    games = t("why.games", wins=c.wins, draws=c.draws, losses=c.losses)
+    sign = "⭐" if chosen else "🚫" if c.score is None else "▫️"
+    return f"{sign} **{c.cell + 1}** · {games} · {verdict}" + (f" ({reasons})" if reasons else "")
+
+
+def _mistake(t: Texts, game: Game, mistake: Mistake) -> str:
+    mark = mistake.board.turn
+    return "- " + t(
+        f"review.{mistake.kind}",
+        number=mistake.board.ply + 1,
+        player=f"{face(game, mark)} {name(t, game, mark)}",
+        played=mistake.played + 1,
+        better=mistake.better + 1,
+    )
+
+
+def _picture(description: str) -> ui.MediaGallery[View]:
+    return ui.MediaGallery(
+        discord.MediaGalleryItem(f"attachment://{PICTURE}", description=description)
+    )

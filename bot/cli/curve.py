@@ -1,0 +1,70 @@
+"""The experiment that the article invites: how strength grows with the size of the log."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+from rich.progress import track
+
+from bot.cli.common import aside
+from bot.errors import SetupError
+from engine import SelfPlayLog, solver
+from engine.audit import SIDES, Opponent, Player, at_random, odds, player
+from engine.files import replacing
+from engine.network import Backend
+
+SIZES = (10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000)
+LOGS = 5
+COLOURS = {"classic": "#d9730d", "master": "#4752c4"}
+
+
+class Point(NamedTuple):
+    level: str
+    games: int
+    wins_against_random: float
+    losses_against_perfect: float
+
+
+def draw_curve(path: Path, backend: Backend) -> list[Point]:
+    if find_spec("matplotlib") is None:
+        raise SetupError('The curve needs its extra. In the checkout, run: pip install ".[plot]"')
+    with replacing(path) as scratch:
+        sizes = track(SIZES, "Auditing", console=aside)
+        points = [point for games in sizes for point in _measure(games, backend)]
+        _plot(points, scratch)
+    return points
+
+
+def _measure(games: int, backend: Backend) -> list[Point]:
+    logs = [SelfPlayLog.generate(games, seed) for seed in range(LOGS)]
+    points = []
+    for level in COLOURS:
+        players = [player(log, level, seed, backend) for seed, log in enumerate(logs)]
+        wins = _mean(players, at_random, "wins")
+        points.append(Point(level, games, wins, _mean(players, solver.best_moves, "losses")))
+    return points
+
+
+def _mean(players: list[Player], opponent: Opponent, result: str) -> float:
+    return fmean(getattr(odds(move, side, opponent), result) for move in players for side in SIDES)
+
+
+def _plot(points: list[Point], path: Path) -> None:
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import PercentFormatter
+
+    figure = Figure(figsize=(10, 3.8), dpi=110, layout="constrained")
+    figure.suptitle(f"Exact results over both sides, mean of {LOGS} logs of each size", fontsize=10)
+    measures = ("wins_against_random", "losses_against_perfect")
+    titles = ("Wins against a random player", "Losses against a perfect player")
+    for axes, measure, title in zip(figure.subplots(1, 2), measures, titles, strict=True):
+        for level, colour in COLOURS.items():
+            shares = [getattr(point, measure) for point in points if point.level == level]
+            axes.plot(SIZES, shares, "o-", color=colour, label=level)
+        axes.set(title=title, xscale="log", xlabel="Random games in the log")
+        axes.xaxis.set_major_formatter("{x:,.0f}")
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.grid(alpha=0.3)
+        axes.legend()
+    figure.savefig(path, format="png")

@@ -1,0 +1,51 @@
+"""`python -m scripts.screenshots FOLDER`: photograph each kind of message in simcord's preview.
+
+It needs Chromium on PATH. The README's pictures come from here.
+"""
+
+import asyncio
+import shutil
+import sys
+import tempfile
+from functools import partialmethod
+from pathlib import Path
+
+from playwright.async_api import BrowserType
+
+from tests.chat.world import open_world
+
+
+async def scenes(world):
+    """Yields a name, who is looking, and a message."""
+    alice, admin = world.alice, world.admin
+
+    async def answer(who, command, **options):
+        return (await world.slash(who, command, **options)).response
+
+    board = await world.start()
+    await world.click(alice, board, 0)
+    await world.click(alice, board, 8)
+    yield "board", alice, board
+    yield "why", alice, (await world.click(alice, board, "Why?")).response
+    yield "hint", alice, (await world.click(alice, board, "Hint")).response
+    await world.play_out(alice, board)
+    yield "finished", alice, board
+    yield "review", alice, (await world.click(alice, board, "Review")).response
+    yield "retrain", admin, await answer(admin, "ttt-admin retrain", games=500)
+    yield "status", admin, await answer(admin, "ttt-admin status")
+
+
+async def main(folder):
+    BrowserType.launch = partialmethod(BrowserType.launch, executable_path=shutil.which("chromium"))
+    with tempfile.TemporaryDirectory() as data:
+        async with open_world(Path(data), self_play_games=50_000) as world:
+            world.env.backend.bot_user.name = "Tic-tac-toe"
+            async for name, viewer, message in scenes(world):
+                async with world.env.preview(
+                    world.channel, viewers=[viewer], width=640, height=1600
+                ) as page:
+                    await page.screenshot(folder / f"{name}.png", target=message, layout="message")
+
+
+if __name__ == "__main__":
+    asyncio.run(main(Path(sys.argv[1])))

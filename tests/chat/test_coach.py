@@ -1,0 +1,73 @@
+import io
+
+from PIL import Image
+
+from engine import Board, choose_move
+from tests.chat.world import private
+from tests.messages import labels, position, text
+
+
+async def picture(world, result):
+    (attachment,) = result.response.attachments
+    return Image.open(io.BytesIO(await attachment.read()))
+
+
+async def test_why_shows_the_numbers_that_were_used_even_after_a_retrain(world):
+    board = await world.start()
+    assert "Why?" not in labels(board)
+    await world.click(world.alice, board, 0)
+    ((seed,),) = world.sql("SELECT seed FROM games")
+    log = (await world.services.brain.snapshot(3)).log
+    decision = choose_move(Board.parse("X........"), log, "master", seed)
+
+    await world.slash(world.admin, "ttt-admin retrain", games=40_000)
+    await world.restart()
+    result = await world.click(world.alice, board, "Why?")
+    why = private(result)
+    assert "played cell 5" in why
+    for c in decision.candidates:
+        (line,) = (line for line in why.splitlines() if f"**{c.cell + 1}** ·" in line)
+        assert f"{c.wins:,} won, {c.draws:,} drawn, {c.losses:,} lost" in line
+        assert ("allows a forced loss" if c.score is None else f"{c.score:.3f}") in line
+    assert (await picture(world, result)).format == "PNG"
+
+
+async def test_why_explains_classics_opening_to_a_spectator(world):
+    board = await world.start(level="classic", first="ai")
+    assert "fixed rule" in private(await world.click(world.bob, board, "Why?"))
+
+
+async def test_a_hint_is_private_marks_the_game_and_leaves_the_board_playable(world):
+    board = await world.start(level="easy")
+    world.script_ai(3, 4)
+    for cell in (0, 1):
+        await world.click(world.alice, board, cell)
+    del world.services.brain.decide
+    assert "someone else's" in private(await world.click(world.bob, board, "Hint"))
+    assert world.sql("SELECT helped FROM games") == [(0,)]
+    assert "try cell 3" in private(await world.click(world.alice, board, "Hint"))
+    await world.click(world.alice, board, 2)
+    assert position(board).startswith("XXX")
+    assert "Played with hints" in text(board)
+
+
+async def test_review_names_the_losing_move_and_the_missed_win(world):
+    world.script_ai(1, 3, 4, 7)
+    board = await world.start()
+    for cell in (0, 8, 2, 6):
+        await world.click(world.alice, board, cell)
+    result = await world.click(world.alice, board, "Review")
+    review = private(result).splitlines()
+    assert "Move 2" in review[1]
+    assert "cell 2 loses against best play. Cell 5 was better" in review[1]
+    assert "cell 9 let the win go" in review[2]
+    assert "cell 7 loses against best play. Cell 6 was better" in review[-2]
+    assert (await picture(world, result)).size == (660, 660)
+
+
+async def test_review_of_a_perfect_game(world):
+    world.script_ai(4, 2, 3, 7)
+    board = await world.start()
+    for cell in (0, 1, 6, 5, 8):
+        await world.click(world.alice, board, cell)
+    assert "No move gave away" in private(await world.click(world.alice, board, "Review"))

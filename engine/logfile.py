@@ -156,8 +156,10 @@ def _parse(line: str) -> Row:
         )
     )
     fields = [field.strip() for field in fields]
-    while fields and not fields[-1]:
-        fields.pop()
+    if len(fields) > len(Row._fields):  # Spare columns. Only the fork ply may be empty.
+        fields = [field for field in fields if field]
+        if len(fields) == len(Row._fields) - 1:
+            fields.insert(-1, "")
     if board is None or len(fields) != len(Row._fields) or fields[1] != "board":
         raise EngineError(f"expected the seven columns of a move, as in {_EXAMPLE}")
     move, _, result, ply, player, fork_ply, length = fields

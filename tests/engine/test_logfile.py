@@ -50,6 +50,7 @@ SAVED = {
     "all quoted": lambda t: resaved(t, quoting=csv.QUOTE_ALL, pad=2),
     "UTF-16 with tabs": lambda t: resaved(t, delimiter="\t").encode("utf-16"),
     "spare columns": lambda t: resaved(t, pad=3),
+    "spacer column": lambda t: t.replace('",', '",,'),
     "header": lambda t: "move,board,priority,ply,player,fork ply,length\n" + t,
     "title": lambda t: ("sep=,\nParties jouées [2026],,\n,,\n" + t).encode("cp1252"),
     "blank rows": lambda t: t.replace("\n", "\n,,,,,,\n\n"),

@@ -7,7 +7,7 @@ from bot.chat.views.board import face, name
 from bot.chat.views.parts import View, card, lines
 from bot.game import Game
 from bot.texts import Texts
-from engine.decision import Candidate, Decision
+from engine.decision import Candidate, Decision, Tag
 from engine.review import Mistake
 
 PICTURE = "board.png"
@@ -37,13 +37,15 @@ def review_view(t: Texts, game: Game, mistakes: list[Mistake], pictured: Mistake
 
 
 def _candidate(t: Texts, c: Candidate, *, chosen: bool) -> str:
-    verdict = (
-        t("why.filtered") if c.score is None else t("why.score", score=t.number(c.score, "0.000"))
-    )
-    reasons = ", ".join(t(f"tag.{tag}") for tag in sorted(c.tags))
-    games = t("why.games", wins=c.wins, draws=c.draws, losses=c.losses)
+    facts = [t("why.games", wins=c.wins, draws=c.draws, losses=c.losses)]
+    if c.score is not None:
+        facts.append(t("why.score", score=t.number(c.score, "0.000")))
+    # A forced loss says why the move is unacceptable, so there is no need to say both.
+    found = c.tags - {Tag.UNACCEPTABLE} if Tag.LOSING in c.tags else c.tags
+    if found:
+        facts.append(", ".join(t(f"tag.{tag}") for tag in sorted(found)))
     sign = "⭐" if chosen else "🚫" if c.score is None else "▫️"
-    return f"{sign} **{c.cell + 1}** · {games} · {verdict}" + (f" ({reasons})" if reasons else "")
+    return " · ".join([f"{sign} **{c.cell + 1}**", *facts])
 
 
 def _mistake(t: Texts, game: Game, mistake: Mistake) -> str:

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from bot.brain import Brain
+from bot.clock import Clock
 from bot.games import Games
+from bot.lobby import Lobby
 from bot.settings import Settings
 from bot.store import Store
 from bot.training import Training
@@ -17,6 +19,8 @@ class Services:
         self.store = Store(settings.data_dir)
         self.brain = Brain(settings, self.store, now)
         self.games = Games(self.store, self.brain, now)
+        self.lobby = Lobby(self.store, self.games, now)
+        self.clock = Clock(self.store, self.games, now)
         self.training = Training(settings, self.store, self.brain, now)
 
     async def close(self) -> None:

@@ -9,8 +9,10 @@ from typing import Any
 
 from babel import Locale
 from babel.numbers import format_decimal, format_percent
+from babel.units import format_unit
 
 ENGLISH = "en"
+_UNITS = {"hour": 3600, "minute": 60, "second": 1}
 
 Entry = str | dict[str, str]
 """A text, or its forms by CLDR plural category, chosen by the value called `count`."""
@@ -44,6 +46,17 @@ class Texts:
         return entry.format_map(
             {k: self.number(v) if isinstance(v, int) else v for k, v in values.items()}
         )
+
+    @property
+    def name(self) -> str:
+        """The language's name for itself."""
+        name = self.locale.display_name or self.language
+        return name[0].upper() + name[1:]
+
+    def duration(self, seconds: int) -> str:
+        """Exactly, in the largest unit that divides it."""
+        unit, size = next((u, s) for u, s in _UNITS.items() if seconds % s == 0)
+        return format_unit(seconds // size, f"duration-{unit}", "short", locale=self.locale)
 
     def number(self, value: float, pattern: str = "#,##0") -> str:
         return format_decimal(value, pattern, locale=self.locale)

@@ -8,6 +8,7 @@ import shutil
 import sys
 import tempfile
 from functools import partialmethod
+from itertools import combinations
 from pathlib import Path
 
 from playwright.async_api import BrowserType
@@ -31,6 +32,28 @@ async def scenes(world):
     await world.play_out(alice, board)
     yield "finished", alice, board
     yield "review", alice, (await world.click(alice, board, "Review")).response
+    duel = await world.start(opponent=world.bob)
+    yield "invitation", alice, duel
+    yield "open-challenge", alice, await world.start(world.carol, open=True)
+    await world.click(world.bob, duel, "Accept")
+    await world.click(alice, duel, 4)
+    yield "duel", alice, duel
+    yield "games", alice, await answer(alice, "ttt games")
+    yield "end", admin, await answer(admin, "ttt-admin end")
+    await world.wait(181)
+    await world.click(world.bob, duel, "Rematch")
+    yield "timeout", alice, duel
+    for winner, loser in combinations([alice, world.bob, world.carol, admin], 2):
+        await world.beat(winner, loser)
+    await world.beat(world.member("dave"), world.bob)
+    yield "leaderboard", alice, await answer(alice, "ttt leaderboard")
+    stats = await answer(alice, "ttt stats")
+    yield "stats", alice, stats
+    await world.click(alice, stats, "Erase my record")
+    yield "erase", alice, stats
+    yield "help", alice, await answer(alice, "ttt help")
+    yield "settings", admin, await answer(admin, "ttt-admin settings", language="ru", x_mark="🐱")
+    yield "russian", alice, await world.start(first="ai")
     yield "retrain", admin, await answer(admin, "ttt-admin retrain", games=500)
     yield "status", admin, await answer(admin, "ttt-admin status")
 

@@ -7,6 +7,7 @@ def walk(message):
     for component in getattr(message, "components", message):
         yield component
         yield from walk(component.get("components", []))
+        yield from walk([component["accessory"]] if "accessory" in component else [])
 
 
 def text(message):

@@ -3,19 +3,24 @@
 import asyncio
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+
+import discord
 
 from bot.chat.reply import UNREACHABLE, Edit, Reply
 from bot.chat.views.board import board_view
 from bot.chat.views.parts import View
+from bot.errors import StoreError
 from bot.game import Ending, Game
-from bot.games import Games
+from bot.server import ServerSettings
+from bot.services import Services
 
 logger = logging.getLogger(__name__)
 
 QUICK = 0.6
 """If the AI answers within this many seconds, one response shows both moves."""
+INVALID_FORM = 50035
 
 
 @dataclass
@@ -25,8 +30,9 @@ class _Watch:
 
 
 class Boards:
-    def __init__(self, games: Games) -> None:
-        self._games = games
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._games = services.games
         self._watches: dict[int, _Watch] = {}
 
     @contextmanager
@@ -45,7 +51,7 @@ class Boards:
             if not watch.watchers:
                 del self._watches[game_id]
 
-    async def post(self, reply: Reply, game: Game) -> None:
+    async def post(self, reply: Reply, game: Game, ping: int | None = None) -> None:
         """Show a new game in a new message."""
         edit: Edit | None = None
 
@@ -53,33 +59,29 @@ class Boards:
             nonlocal edit
             if edit:
                 await edit(view)
-                return
-            try:
-                message_id, edit = await reply.post(view, private=False)
-            except UNREACHABLE:
-                await self._games.close(game, Ending.GONE)
-                raise
-            await self._games.posted(game, message_id)
+            else:
+                message_id, edit = await reply.post(view, private=False, ping=ping)
+                await self._games.posted(game, message_id)
 
         with self.watching(game.id):
-            await self.show(reply, game, post_or_edit)
+            try:
+                await self.show(reply, game, post_or_edit)
+            except UNREACHABLE:
+                if edit is None:
+                    await self._games.close(game, Ending.GONE)
+                raise
 
     async def show(self, reply: Reply, game: Game, edit: Edit) -> None:
-        """Draw the game, with the AI's move if one is due."""
-        if not game.ai_to_move:
-            await self.draw(game, edit)
-            return
-        thinking = asyncio.create_task(self._ai_move(game))
+        """Draw the game, with the AI's move if one is due. What fails is left to the sweep."""
         try:
-            await asyncio.wait([thinking], timeout=QUICK)
-            if not (thinking.done() and thinking.result()):
+            if not game.ai_to_move:
                 await self.draw(game, edit)
-            if answered := await thinking:
-                await self.draw(answered, edit)
-            else:
+            elif not await self._draw_with_answer(game, edit):
+                await self._mark_stale(game)
                 await reply.tell("problem.ai")
-        finally:
-            thinking.cancel()
+        except UNREACHABLE:
+            await self._mark_stale(game)
+            raise
 
     async def draw(self, game: Game, edit: Edit) -> None:
         watch = self._watches[game.id]
@@ -88,7 +90,26 @@ class Boards:
         drawn = None
         while drawn is not watch.newest:
             drawn = watch.newest
-            await edit(board_view(drawn))
+            try:
+                await edit(board_view(drawn))
+            except discord.HTTPException as error:
+                if error.code != INVALID_FORM:
+                    raise
+                # A server's own emoji can be deleted in mid-game.
+                plain = ServerSettings()
+                await edit(board_view(replace(drawn, x_face=plain.x_face, o_face=plain.o_face)))
+
+    async def _draw_with_answer(self, game: Game, edit: Edit) -> bool:
+        thinking = asyncio.create_task(self._ai_move(game))
+        try:
+            await asyncio.wait([thinking], timeout=QUICK)
+            if not (thinking.done() and thinking.result()):
+                await self.draw(game, edit)
+            if answered := await thinking:
+                await self.draw(answered, edit)
+            return answered is not None
+        finally:
+            thinking.cancel()
 
     async def _ai_move(self, game: Game) -> Game | None:
         try:
@@ -96,3 +117,7 @@ class Boards:
         except Exception:
             logger.exception("The AI could not move in game %d", game.id)
             return None
+
+    async def _mark_stale(self, game: Game) -> None:
+        with suppress(StoreError):  # Then the next click redraws it.
+            await self._services.store.games.mark_stale(game.id, self._services.now())

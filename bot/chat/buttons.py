@@ -9,7 +9,7 @@ from discord import ui
 
 from bot.errors import Refusal
 
-_ID = re.compile(r"ttt:1:([a-z]+):([0-9]{1,19}):([0-9]{1,6}):([0-9]{1,6})")
+_ID = re.compile(r"ttt:1:([a-z]+):([0-9]{1,19}):([0-9]{1,19}):([0-9]{1,6})")
 
 
 class Action(StrEnum):
@@ -19,6 +19,23 @@ class Action(StrEnum):
     WHY = "why"
     HINT = "hint"
     REVIEW = "review"
+    ACCEPT = "accept"
+    DECLINE = "decline"
+    CANCEL = "cancel"
+
+    LEAVE = "leave"
+    LEADERS = "leaders"
+    ERASE = "erase"
+    ERASED = "erased"
+    KEEP = "keep"
+
+    END = "end"
+    GAMES = "games"
+
+
+MEMBER_ACTIONS = {Action.LEAVE, Action.LEADERS, Action.ERASE, Action.ERASED, Action.KEEP}
+ADMIN_ACTIONS = {Action.END, Action.GAMES}
+_ACTIONS = set(Action)
 
 
 class Press(NamedTuple):
@@ -26,16 +43,16 @@ class Press(NamedTuple):
 
     action: Action
     subject: int
-    """The game."""
+    """The game, or 0."""
     step: int = 0
-    """The number of marks on the board that the button was drawn with."""
+    """For a cell, the number of marks on its board. For a list, the board size or the member."""
     value: int = 0
-    """The cell."""
+    """The cell, or the page."""
 
     @classmethod
     def parse(cls, custom_id: str) -> Self:
         found = _ID.fullmatch(custom_id)
-        if not found or found[1] not in set(Action) or int(found[2]) >= 1 << 63:
+        if not found or found[1] not in _ACTIONS or max(map(int, found.groups()[1:])) >= 1 << 63:
             raise Refusal("unknown_button")
         return cls(Action(found[1]), int(found[2]), int(found[3]), int(found[4]))
 

@@ -1,7 +1,8 @@
-"""The discord.py client: start-up, routing and shutdown."""
+"""The discord.py client: start-up, routing, the background loops and shutdown."""
 
 import asyncio
 import logging
+from collections.abc import Awaitable
 
 import discord
 from discord import app_commands
@@ -10,11 +11,15 @@ from discord.ext import tasks
 from bot.brain import NUMPY_NOTICE
 from bot.chat.admin import Admin
 from bot.chat.boards import Boards
-from bot.chat.buttons import Press
+from bot.chat.buttons import ADMIN_ACTIONS, MEMBER_ACTIONS, Press
 from bot.chat.describe import Translator
 from bot.chat.desk import Desk
+from bot.chat.member import Member
 from bot.chat.play import Play
 from bot.chat.reply import Reply
+from bot.chat.sweep import Sweep
+from bot.clock import BEAT_EVERY, STARTING
+from bot.errors import SetupError
 from bot.services import Services
 from bot.settings import Settings
 
@@ -42,11 +47,26 @@ class TicTacToeBot(discord.AutoShardedClient):
             shard_count=settings.shards,
         )
         self.services = Services(settings, lambda: int(discord.utils.utcnow().timestamp()))
+        boards = Boards(self.services)
         self._desk = Desk()
-        self._play = Play(self.services, self._desk, Boards(self.services.games))
-        self.tree = _Commands(self)
-        self.tree.add_command(self._play.command())
-        self.tree.add_command(Admin(self.services, self._desk))
+        self._sweep = Sweep(self, self.services, boards)
+        self._play = Play(self.services, self._desk, boards)
+        self._member = Member(self.services, self._desk, self._sweep)
+        self._admin = Admin(self.services, self._desk, self._sweep)
+        self.tree = _Commands(
+            self,
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
+            allowed_contexts=app_commands.AppCommandContext(
+                guild=True, dm_channel=True, private_channel=True
+            ),
+        )
+        for command in (self._play.command(), self._member, self._admin):
+            self.tree.add_command(command)
+
+    @property
+    def invite_link(self) -> str:
+        assert self.application_id is not None
+        return discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS)
 
     async def setup_hook(self) -> None:
         if self.services.brain.backend == "numpy":
@@ -55,33 +75,62 @@ class TicTacToeBot(discord.AutoShardedClient):
         await self.services.brain.snapshot(3)
         await self.tree.set_translator(Translator())
         await self.tree.sync()
-        self._watch_log.start()
-
-    @property
-    def invite_link(self) -> str:
-        assert self.application_id is not None
-        return discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS)
+        await self.services.clock.start()
+        self._beating.start()
+        self._sweeping.start()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:
             await self._desk.serve(interaction, self._click)
 
-    async def _click(self, reply: Reply) -> None:
-        press = Press.parse(reply.interaction.custom_id or "")
-        await self._play.click(reply, press)
+    async def on_ready(self) -> None:
+        logger.info("Ready: %d servers on %d shards", len(self.guilds), len(self.shards))
+        await _survive(self.services.clock.regained(STARTING))
 
-    @tasks.loop(seconds=10)
-    async def _watch_log(self) -> None:
-        try:
-            await self.services.brain.refresh()
-        except Exception:
-            logger.exception("Could not look for a new log")
+    async def on_shard_connect(self, shard: int) -> None:
+        logger.info("Shard %d is connected", shard)
+        await _survive(self.services.clock.regained(shard))
+
+    on_shard_resumed = on_shard_connect
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        logger.info("Shard %d is disconnected", shard)
+        self.services.clock.lost(shard)
 
     async def close(self) -> None:
-        self._watch_log.cancel()
+        self._beating.cancel()
+        self._sweeping.cancel()
         self.services.training.stop()
         await self._desk.close()
         try:
             await super().close()
         finally:
             await asyncio.shield(self.services.close())
+
+    async def _click(self, reply: Reply) -> None:
+        press = Press.parse(reply.interaction.custom_id or "")
+        if press.action in ADMIN_ACTIONS:
+            await self._admin.click(reply, press)
+        elif press.action in MEMBER_ACTIONS:
+            await self._member.click(reply, press)
+        else:
+            await self._play.click(reply, press)
+
+    @tasks.loop(seconds=BEAT_EVERY)
+    async def _beating(self) -> None:
+        await _survive(self.services.clock.beat())
+
+    @tasks.loop(seconds=10)
+    async def _sweeping(self) -> None:
+        await _survive(self.services.brain.refresh())
+        await _survive(self._sweep.run())
+
+
+async def _survive(chore: Awaitable[object]) -> None:
+    """An error would end a loop for good."""
+    try:
+        await chore
+    except SetupError as error:
+        logger.error("%s", error)
+    except Exception:
+        logger.exception("A background task failed")

@@ -36,6 +36,7 @@ def options(command: str) -> Callable[[T], T]:
     keys = (key for key in texts_for(ENGLISH).entries if key.startswith(prefix))
     described = {key.removeprefix(prefix): text(key) for key in keys}
     del described["description"]
+    described.pop("board", None)
     return app_commands.describe(**described)
 
 

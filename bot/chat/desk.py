@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 import discord
 
 from bot.chat.reply import UNREACHABLE, Reply
+from bot.chat.views.parts import View
 from bot.errors import Refusal, StoreError
 
 logger = logging.getLogger(__name__)
@@ -50,6 +51,16 @@ class Desk:
             await reply.tell("problem.unexpected")
         finally:
             watchdog.cancel()
+
+    async def show(
+        self, interaction: discord.Interaction, build: Callable[[Reply], Awaitable[View]]
+    ) -> None:
+        """Answer a command with one private message."""
+
+        async def post(reply: Reply) -> None:
+            await reply.post(await build(reply))
+
+        await self.serve(interaction, post)
 
     async def close(self) -> None:
         """Turn new interactions away, and see the current ones out."""

@@ -46,4 +46,4 @@ async def _serve(settings: Settings, port: int | None) -> None:
     except simcord.SetupError as error:
         raise SetupError(f"The demo could not start: {error}") from None
     finally:
-        await bot.services.close()
+        await bot.close()

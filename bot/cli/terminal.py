@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from bot.cli.common import AsJson, Level, announce_backend, out, print_json, stored_log
-from bot.games import First, asker_starts
+from bot.lobby import First, asker_starts
 from bot.settings import load_settings
 from engine import Board, choose_move
 from engine.decision import Basis, Decision, Tag

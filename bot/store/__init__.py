@@ -6,6 +6,9 @@ from bot.store.database import Database
 from bot.store.games import GameTable
 from bot.store.logs import LogTable
 from bot.store.moments import MomentTable
+from bot.store.pings import PingTable
+from bot.store.records import Records
+from bot.store.servers import ServerTable
 
 FILE_NAME = "tictactoe.sqlite3"
 
@@ -17,6 +20,9 @@ class Store:
         self.games = GameTable(self._db)
         self.logs = LogTable(self._db)
         self.moments = MomentTable(self._db)
+        self.pings = PingTable(self._db)
+        self.records = Records(self._db)
+        self.servers = ServerTable(self._db)
 
     async def open(self, *, verify: bool = False) -> None:
         """Create or migrate the file. `verify` first reads all of it, looking for damage."""

@@ -4,7 +4,7 @@ from typing import Literal
 
 from bot.store.database import Database
 
-Name = Literal["retrained"]
+Name = Literal["alive", "retrained"]
 
 SET = "INSERT OR REPLACE INTO moments (name, at) VALUES (?, ?)"
 

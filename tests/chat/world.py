@@ -63,10 +63,29 @@ class World:
 
     async def restart(self, *, down_for=0, **changes):
         self.settings = self.settings.model_copy(update=changes)
-        old = self.services
+        await self.env.bot.close()
         self.env.backend.advance_clock(down_for)
         await self.env.restart_bot(create_bot(self.settings))
-        await old.close()
+
+    async def wait(self, seconds):
+        """Let time pass with the bot up, and its sweep run after it."""
+        self.env.backend.advance_clock(seconds)
+        await self.env.settle()
+
+    async def duel(self, host=None, guest=None, **options):
+        guest = guest or self.bob
+        message = await self.start(host, opponent=guest, **options)
+        await self.click(guest, message, "Accept")
+        return message
+
+    async def beat(self, winner, loser, **options):
+        await self.click(loser, await self.duel(winner, loser, **options), "Resign")
+
+    async def configure(self, **options):
+        return private(await self.slash(self.admin, "ttt-admin settings", **options))
+
+    async def ask(self, who, command, where=None, **options):
+        return private(await self.slash(who, command, where, **options))
 
     def sql(self, query, *values):
         return sql(self.services.store.path, query, *values)
@@ -136,7 +155,7 @@ async def open_world(folder, **settings):
         yield world
     finally:
         await env.shutdown()
-        await env.bot.services.close()
+        await env.bot.close()
     env.raise_errors()
 
 

@@ -4,7 +4,7 @@ import sys
 
 from tests.messages import button_id, position, text
 from tests.standin import payloads
-from tests.standin.process import BotProcess
+from tests.standin.process import BotProcess, until
 from tests.standin.server import TOKEN
 
 ALICE = 7
@@ -37,12 +37,9 @@ async def test_a_kill_between_the_two_moves_loses_neither(discord, bot):
     await bot.stop(signal.SIGKILL)
     bot.sql("UPDATE games SET moves = x'08', revision = revision + 1")
     await bot.start()
+    await until(lambda: position(board) == "....O...X")  # The AI answers by itself.
     await click(discord, board, 0)
-    assert (position(board)[8], position(board).count("X"), position(board).count("O")) == (
-        "X",
-        1,
-        1,
-    )
+    assert position(board).count(".") == 5
     assert bot.output.count("Playing random games") == 1
 
 

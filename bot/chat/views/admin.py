@@ -1,8 +1,9 @@
 """What admins see: the log, a retrain and the bot's status."""
 
 from bot.chat.views.parts import View, board_name, card, lines
+from bot.server import ServerSettings
 from bot.store.logs import LogInfo
-from bot.texts import Moment, Texts
+from bot.texts import Moment, Texts, texts_for
 from bot.training import Progress, Report
 from engine.grade import Grade
 from engine.log import Results
@@ -58,6 +59,26 @@ def status_view(
         t("status.retraining", percent=t.percent(progress.share)) if progress else None,
     )
     return card(f"### {t('status.title')}", *stored, now)
+
+
+def settings_view(t: Texts, server: ServerSettings) -> View:
+    language = texts_for(server.language).name if server.language else t("language.auto")
+    values = {
+        "channels": ", ".join(f"<#{c}>" for c in server.channels) or t("settings.anywhere"),
+        "roles": ", ".join(f"<@&{role}>" for role in server.roles) or t("settings.anyone"),
+        "level": t(f"level.{server.level}"),
+        "move_time": t.duration(server.move_time),
+        "marks": f"{server.x_face} {server.o_face}",
+        "colour": f"`#{server.colour:06X}`",
+        "language": language,
+        "open_games": server.open_games,
+    }
+    return card(
+        f"### {t('settings.title')}",
+        lines(*(t(f"settings.{name}", value=value) for name, value in values.items())),
+        f"-# {t('settings.note')}",
+        colour=server.colour,
+    )
 
 
 def describe_log(t: Texts, size: int, results: Results) -> str:

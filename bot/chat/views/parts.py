@@ -2,12 +2,12 @@
 
 from discord import ui
 
-BLURPLE = 0x5865F2
+from bot.server import ServerSettings
 
 View = ui.LayoutView
 
 
-def card(*parts: str | ui.Item[View], colour: int = BLURPLE) -> View:
+def card(*parts: str | ui.Item[View], colour: int = ServerSettings.colour) -> View:
     """A Components V2 message."""
     items = (ui.TextDisplay[View](part) if isinstance(part, str) else part for part in parts)
     view = View(timeout=None)

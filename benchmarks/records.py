@@ -1,0 +1,64 @@
+"""`/ttt stats` and `/ttt leaderboard` on a million games, beside counting them from the games.
+
+Every game is a duel in one server, the worst case. Times cover the queries and the message.
+"""
+
+import asyncio
+import random
+import tempfile
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+from benchmarks.measure import spread
+from bot import Settings, create_bot
+from bot.texts import texts_for
+from tests.sql import sql
+
+GAMES, PEOPLE, GUILD = 1_000_000, 50_000, 1
+
+FILL = [
+    f"""WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {GAMES})
+    INSERT INTO games (id, guild_id, channel_id, size, x_id, o_id, seed, language, started_at,
+                       moves, ending, winner, revision)
+    SELECT i, {GUILD}, 1, 3, 1 + i % {PEOPLE}, 1 + (i + 1 + i / {PEOPLE}) % {PEOPLE}, 0, 'en', 0,
+           x'0003010402', 'line', 'X', 6 FROM n""",
+    """INSERT INTO tallies
+    SELECT x_id, guild_id, 3, 'people', count(*), 0, count(*), 0, 0, 1 FROM games GROUP BY x_id""",
+    "INSERT INTO ratings SELECT user_id, guild_id, 3, 25, 5, 3, abs(random() % 2000) FROM tallies",
+]
+FROM_THE_GAMES = """SELECT iif(winner = 'X', x_id, o_id), count(*) FROM games
+WHERE guild_id = 1 AND winner IS NOT NULL GROUP BY 1 ORDER BY 2 DESC LIMIT 10"""
+
+
+async def timed(name, work, runs=200):
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        await work()
+        times.append(time.perf_counter() - start)
+    print(f"{name}: {spread(times)}")
+
+
+async def main(folder):
+    bot, rng = create_bot(Settings(data_dir=folder)), random.Random(1)
+    store, commands = bot.services.store, bot.tree.get_command("ttt")
+
+    def someone():
+        return SimpleNamespace(t=texts_for("en"), guild_id=GUILD, user_id=rng.randint(1, PEOPLE))
+
+    await store.open()
+    try:
+        for statement in FILL:
+            sql(store.path, statement)
+        await timed("stats", lambda: commands._stats(someone(), None))
+        await timed("leaderboard, first page", lambda: commands._leaderboard(someone(), 3, 0))
+        await timed("leaderboard, last page", lambda: commands._leaderboard(someone(), 3, PEOPLE))
+        await timed("from the games", lambda: asyncio.to_thread(sql, store.path, FROM_THE_GAMES), 5)
+    finally:
+        await bot.services.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(main(Path(scratch)))

@@ -1,0 +1,31 @@
+"""What must be true of the database at any moment, checked from outside the bot."""
+
+from collections import Counter
+
+from engine import Board
+from tests.sql import sql
+
+
+def check_database(path):
+    """Gives the stored board of each message."""
+    boards, expected = {}, Counter()
+    for message, guild, size, level, x, o, moves, ending, winner in sql(
+        path,
+        "SELECT message_id, guild_id, size, level, x_id, o_id, moves, ending, winner FROM games",
+    ):
+        board = boards[message] = Board.from_moves(moves, size)
+        assert board.is_over == (ending in ("line", "draw"))
+        assert board.winner == (winner if ending == "line" else None)
+        assert (winner is not None) == (ending in ("line", "resigned", "timeout"))
+        for mark, user in (("X", x), ("O", o)):
+            if user and (winner or ending == "draw"):
+                result = {mark: "wins", None: "draws"}.get(winner, "losses")
+                expected[user, guild, size, level or "people", result] += 1
+    recorded = Counter()
+    for result in ("wins", "draws", "losses"):
+        for *who, count in sql(
+            path, f"SELECT user_id, guild_id, size, opponent, {result} FROM tallies"
+        ):
+            recorded[*who, result] = count
+    assert recorded == expected
+    return boards

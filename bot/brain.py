@@ -11,6 +11,7 @@ from bot.settings import Settings
 from bot.store import Store
 from bot.store.logs import LogInfo
 from engine import Board, SelfPlayLog, choose_move
+from engine.board import IN_A_ROW
 from engine.decision import Decision
 from engine.errors import EngineError
 from engine.network import Backend, resolve
@@ -44,8 +45,9 @@ class Brain:
         self._store = store
         self._now = now
         self._snapshots: dict[int, Snapshot] = {}
-        self._loading = {3: asyncio.Lock()}
-        self._pools = {3: Pool("ai-3x3", settings.workers)}
+        self._loading = {size: asyncio.Lock() for size in IN_A_ROW}
+        # A pool for each board, so that slow 5×5 moves never queue in front of 3×3 ones.
+        self._pools = {size: Pool(f"ai-{size}x{size}", settings.workers) for size in IN_A_ROW}
         self._painter = Pool("pictures", 1)
 
     async def snapshot(
@@ -104,7 +106,8 @@ class Brain:
             log = await asyncio.to_thread(SelfPlayLog.unpack, packed, size)
         except EngineError:
             raise DamagedLogError(
-                f"The stored {size}×{size} log is damaged. Replace it with: tictactoe train"
+                f"The stored {size}×{size} log is damaged. "
+                f"Replace it with: tictactoe train --board {size}x{size}"
             ) from None
         self._snapshots[size] = Snapshot(log, info)
         logger.info("Loaded the %d×%d log of %d games", size, size, len(log))

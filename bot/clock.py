@@ -50,8 +50,8 @@ class Clock:
         False while a shard is offline: then no deadline may be enforced.
         """
         async with self._lock:
-            if time.time() - self._last_wall_time > 3 * BEAT_EVERY:
-                self._down_since = self._down_since or self._last_beat  # The machine slept.
+            if (gap := int(time.time() - self._last_wall_time)) > 3 * BEAT_EVERY:  # It slept.
+                self._down_since = self._down_since or max(self._last_beat, self._now() - gap)
             self._last_wall_time = time.time()
             if self._offline:
                 return False

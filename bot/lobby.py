@@ -13,6 +13,7 @@ from bot.game import AI, Ending, Game
 from bot.games import Games
 from bot.server import ServerSettings
 from bot.store import Store
+from engine.players import DEFAULT_LEVEL, plays
 
 First = Literal["me", "ai", "random"]
 """In a duel, "ai" stands for the other person."""
@@ -47,7 +48,10 @@ class Lobby:
         self._entering: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def play_ai(self, request: Request, size: int, level: str | None, first: First) -> Game:
-        level = level or request.server.level
+        if level is None:
+            level = request.server.level if plays(request.server.level, size) else DEFAULT_LEVEL
+        if not plays(level, size):
+            raise Refusal("classic_3x3")
         game = self._new(request, size, level, _seats(request.user_id, AI, first))
         async with self._room_for(request):
             await self._store.games.add(game)

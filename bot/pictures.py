@@ -73,7 +73,8 @@ class _Canvas:
         left = 0.11
         counts = (candidate.wins, candidate.draws, candidate.losses)
         for count, colour, x in zip(counts, (GREEN, GREY, RED), (0.23, 0.5, 0.77), strict=True):
-            self._write(cell, _short(count), x, 0.81, 0.105, colour)
+            if candidate.games:
+                self._write(cell, _short(count), x, 0.81, 0.105, colour)
             if count:
                 right = left + 0.78 * count / candidate.games
                 self._pen.rectangle(self._box(cell, left, 0.61, right, 0.7), colour)

@@ -36,7 +36,10 @@ class Report:
 
     @property
     def weaker(self) -> bool:
-        return self.before is not None and self.after.mistakes > self.before.mistakes
+        return (
+            self.before is not None
+            and self.after.mistakes > self.before.mistakes + self.before.margin
+        )
 
     @property
     def live(self) -> bool:
@@ -103,7 +106,7 @@ class Training:
 
     async def adopt(self, log: SelfPlayLog, *, force: bool) -> Report:
         """Audit `log`, and put it in use unless `master` would make more mistakes on it."""
-        before = await self._grade_of_current(log.size)
+        before = await self._grade_of_current(log)
         after = await asyncio.to_thread(grade, log, self._brain.backend)
         report = Report(log.size, log.results, before, after, force)
         if report.live:
@@ -115,15 +118,17 @@ class Training:
         )
         return report
 
-    async def _grade_of_current(self, size: int) -> Grade | None:
-        if await self._store.logs.info(size) is None:
+    async def _grade_of_current(self, new: SelfPlayLog) -> Grade | None:
+        if await self._store.logs.info(new.size) is None:
             return None
         try:
             await self._brain.refresh()
-            log = (await self._brain.snapshot(size)).log
+            log = (await self._brain.snapshot(new.size)).log
         except DamagedLogError:
             return None
-        return await asyncio.to_thread(grade, log, self._brain.backend)
+        found = await asyncio.to_thread(grade, log, self._brain.backend)
+        # A smaller log gets no benefit of the doubt, or it could be worn down a margin at a time.
+        return found if len(new) >= len(log) else found._replace(margin=0)
 
     def stop(self) -> None:
         """Abandon a retrain at its next batch of games."""

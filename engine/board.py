@@ -14,6 +14,8 @@ Mark = Literal["X", "O"]
 
 IN_A_ROW = {3: 3, 5: 4}
 """For each board size, the marks in a row that win."""
+SIZES = {f"{size}x{size}": size for size in IN_A_ROW}
+"""By the name that commands know it by."""
 
 
 def other(mark: Mark) -> Mark:

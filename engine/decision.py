@@ -24,6 +24,7 @@ class Basis(StrEnum):
     """What picked the move."""
 
     NETWORK = "network"
+    FRESH_GAMES = "fresh_games"
     UNTRAINED = "untrained"
     OPENING = "opening"
     FALLBACK = "fallback"

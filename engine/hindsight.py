@@ -27,6 +27,7 @@ class Hindsight:
     """
 
     def __init__(self, index: MoveIndex) -> None:
+        self.index = index
         folded = _fold(index)
         self.tally = folded[..., :3]
         self.value = np.zeros((CODES, 9), dtype=np.int8)

@@ -14,6 +14,7 @@ import numpy as np
 from engine import logfile
 from engine.board import check_size
 from engine.errors import EngineError
+from engine.five.instinct import Instinct
 from engine.hindsight import Hindsight
 from engine.index import MoveIndex
 from engine.selfplay import BATCH, MAX_GAMES, UNPLAYED, Moves, endings, play_games
@@ -32,9 +33,8 @@ class SelfPlayLog:
     size: int
     results: Results
     moves: Moves = field(repr=False)
-    index: MoveIndex | None = field(repr=False)
-    """Only a 3×3 log can cover its board, so only that one is indexed by position."""
-    hindsight: Hindsight | None = field(repr=False)
+    lessons: Hindsight | Instinct = field(repr=False)
+    """A 3×3 log covers its board, and is read by position. A 5×5 one is read by features."""
 
     @classmethod
     def generate(
@@ -94,8 +94,8 @@ class SelfPlayLog:
             x_wins += int((decided & (length % 2 == 1)).sum())
             o_wins += int((decided & (length % 2 == 0)).sum())
         results = Results(x_wins, o_wins, len(moves) - x_wins - o_wins)
-        index = MoveIndex(moves) if size == 3 else None
-        return cls(size, results, moves, index, Hindsight(index) if index else None)
+        lessons = Hindsight(MoveIndex(moves)) if size == 3 else Instinct(moves)
+        return cls(size, results, moves, lessons)
 
     def __len__(self) -> int:
         return len(self.moves)

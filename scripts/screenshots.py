@@ -14,6 +14,7 @@ from pathlib import Path
 from playwright.async_api import BrowserType
 
 from tests.chat.world import open_world
+from tests.messages import free_cells
 
 
 async def scenes(world):
@@ -32,6 +33,13 @@ async def scenes(world):
     await world.play_out(alice, board)
     yield "finished", alice, board
     yield "review", alice, (await world.click(alice, board, "Review")).response
+    large = await world.start(board="5x5")
+    for cell in (12, 7):
+        await world.click(alice, large, cell if cell in free_cells(large) else 11)
+    yield "board-5x5", alice, large
+    yield "why-5x5", alice, (await world.click(alice, large, "Why?")).response
+    await world.play_out(alice, large)
+    yield "review-5x5", alice, (await world.click(alice, large, "Review")).response
     duel = await world.start(opponent=world.bob)
     yield "invitation", alice, duel
     yield "open-challenge", alice, await world.start(world.carol, open=True)
@@ -40,7 +48,7 @@ async def scenes(world):
     yield "duel", alice, duel
     yield "games", alice, await answer(alice, "ttt games")
     yield "end", admin, await answer(admin, "ttt-admin end")
-    await world.wait(181)
+    await world.wait(500)
     await world.click(world.bob, duel, "Rematch")
     yield "timeout", alice, duel
     for winner, loser in combinations([alice, world.bob, world.carol, admin], 2):

@@ -159,3 +159,15 @@ def test_the_curve_is_a_picture(cli, monkeypatch):
     small, large = (p["wins_against_random"] for p in points if p["level"] == "master")
     assert small < 0.7 < 0.9 < large
     assert Path("curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_5x5_from_a_shell(cli, monkeypatch):
+    assert cli("train --board 5x5 --games 3000 --json")["size"] == 5
+    assert cli("move XXX../OOO../...../...../..... --json")["move"] == 4
+    moves = "".join(f"{cell}\n" for cell in range(1, 26))
+    assert cli("play --board 5×5 --seed 1", typed=moves).endswith("The AI wins.\n")
+    assert "3×3 only" in cli("play --board 5x5 --level classic", fails=True)
+    monkeypatch.setattr("engine.five.survey.GAMES", 2)
+    report = cli("audit --board 5x5 --level medium --json")
+    assert (report["exact"], report["missed"]["wins"], report["missed"]["blocks"]) == (False, 0, 0)
+    assert report["missed"]["runs"] > 0

@@ -9,7 +9,7 @@ from discord.app_commands import Choice, Range
 from bot.chat import configure
 from bot.chat.access import check_admin
 from bot.chat.buttons import Action, Press
-from bot.chat.describe import about, choices, options
+from bot.chat.describe import BOARDS, about, choices, options
 from bot.chat.desk import Desk
 from bot.chat.reply import Reply
 from bot.chat.retrain import retrain
@@ -21,7 +21,7 @@ from bot.errors import Refusal
 from bot.game import Ending
 from bot.services import Services
 from bot.texts import catalogues
-from engine.board import IN_A_ROW
+from engine.board import IN_A_ROW, SIZES
 from engine.players import LEVELS
 from engine.selfplay import MAX_GAMES
 
@@ -48,16 +48,18 @@ class Admin(app_commands.Group):
 
     @app_commands.command(description=about("retrain"))
     @options("retrain")
+    @app_commands.choices(board=BOARDS)
     async def retrain(
         self,
         interaction: discord.Interaction,
         games: Range[int, 1, MAX_GAMES] | None = None,
         seed: Range[int, 0] | None = None,
+        board: str = "3x3",
         force: bool = False,
     ) -> None:
         async def run(reply: Reply) -> None:
             check_admin(interaction, self._services.settings)
-            await retrain(reply, self._services, games, seed, 3, force)
+            await retrain(reply, self._services, games, seed, SIZES[board], force)
 
         await self._desk.serve(interaction, run)
 

@@ -7,7 +7,7 @@ import discord
 
 from bot.chat.reply import Reply
 from bot.chat.views.parts import View
-from bot.chat.views.reasoning import PICTURE, decision_view, review_view
+from bot.chat.views.reasoning import MOST_MISTAKES, PICTURE, decision_view, review_view
 from bot.game import Game
 from bot.pictures import decision_picture, mistake_picture
 from bot.services import Services
@@ -36,7 +36,7 @@ class Coach:
             await reply.post(review_view(reply.t, game, mistakes, None))
             return
         # Picture the reader's own last mistake: the earlier ones were forgiven.
-        own = [m for m in mistakes if game.player(m.board.turn) == reply.user_id]
+        own = [m for m in mistakes[-MOST_MISTAKES:] if game.player(m.board.turn) == reply.user_id]
         last = (own or mistakes)[-1]
         view = review_view(reply.t, game, mistakes, last)
         await self._post(reply, view, lambda: mistake_picture(last.board, last.played, last.better))

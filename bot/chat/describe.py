@@ -6,9 +6,13 @@ from typing import TypeVar
 import discord
 from discord import app_commands
 
+from bot.chat.views.parts import board_name
 from bot.texts import ENGLISH, texts_for
+from engine.board import SIZES
 
 T = TypeVar("T")
+
+BOARDS = [app_commands.Choice(name=board_name(size), value=name) for name, size in SIZES.items()]
 
 
 class Translator(app_commands.Translator):
@@ -36,7 +40,6 @@ def options(command: str) -> Callable[[T], T]:
     keys = (key for key in texts_for(ENGLISH).entries if key.startswith(prefix))
     described = {key.removeprefix(prefix): text(key) for key in keys}
     del described["description"]
-    described.pop("board", None)
     return app_commands.describe(**described)
 
 

@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.chat.buttons import Action, Press
-from bot.chat.describe import about, options
+from bot.chat.describe import BOARDS, about, options
 from bot.chat.desk import Desk
 from bot.chat.reply import Reply
 from bot.chat.sweep import Sweep
@@ -14,6 +14,7 @@ from bot.chat.views.records import confirm_erase_view, leaderboard_view, stats_v
 from bot.errors import Refusal
 from bot.game import NO_GUILD
 from bot.services import Services
+from engine.board import SIZES
 
 
 class Member(app_commands.Group):
@@ -32,8 +33,10 @@ class Member(app_commands.Group):
         await self._desk.show(interaction, lambda reply: self._stats(reply, member))
 
     @app_commands.command(description=about("leaderboard"))
-    async def leaderboard(self, interaction: discord.Interaction) -> None:
-        await self._desk.show(interaction, lambda reply: self._leaderboard(reply, 3, 0))
+    @options("leaderboard")
+    @app_commands.choices(board=BOARDS)
+    async def leaderboard(self, interaction: discord.Interaction, board: str = "3x3") -> None:
+        await self._desk.show(interaction, lambda reply: self._leaderboard(reply, SIZES[board], 0))
 
     @app_commands.command(description=about("games"))
     async def games(self, interaction: discord.Interaction) -> None:

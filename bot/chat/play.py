@@ -9,13 +9,14 @@ from bot.chat.access import check_others_can_see, request_to_play
 from bot.chat.boards import Boards
 from bot.chat.buttons import Action, Press
 from bot.chat.coach import Coach
-from bot.chat.describe import about, choices, options
+from bot.chat.describe import BOARDS, about, choices, options
 from bot.chat.desk import Desk
 from bot.chat.reply import Reply
 from bot.errors import Refusal
 from bot.game import Ending, Game
 from bot.lobby import First
 from bot.services import Services
+from engine.board import SIZES
 from engine.players import LEVELS
 
 
@@ -32,18 +33,21 @@ class Play:
         @app_commands.command(description=about("tictactoe"))
         @options("tictactoe")
         @app_commands.choices(
-            level=choices("level", LEVELS), first=choices("first", get_args(First))
+            level=choices("level", LEVELS), first=choices("first", get_args(First)), board=BOARDS
         )
         async def tictactoe(
             interaction: discord.Interaction,
             opponent: discord.User | None = None,
             level: str | None = None,
             first: str = "me",
+            board: str = "3x3",
             open: bool = False,  # noqa: A002
         ) -> None:
             await self._desk.serve(
                 interaction,
-                lambda reply: self._start(reply, opponent, level, cast(First, first), 3, open),
+                lambda reply: self._start(
+                    reply, opponent, level, cast(First, first), SIZES[board], open
+                ),
                 private=False,
             )
 

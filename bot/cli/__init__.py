@@ -13,7 +13,7 @@ from bot.texts import ENGLISH, texts_for
 from engine.errors import EngineError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-log_app = typer.Typer(no_args_is_help=True, help="Move the 3×3 log in and out as CSV.")
+log_app = typer.Typer(no_args_is_help=True, help="Move the log in and out as CSV (3×3 only).")
 
 
 def _show_version(wanted: bool) -> None:

@@ -16,11 +16,24 @@ from bot.brain import NUMPY_NOTICE, backend_for
 from bot.services import Services
 from bot.settings import Settings
 from engine import SelfPlayLog
+from engine.board import SIZES
 from engine.network import Backend
 from engine.players import LEVELS
 
+
+def _size(typed: object) -> int:
+    name = str(typed).lower().replace("×", "x")
+    if size := SIZES.get(name) or SIZES.get(f"{name}x{name}"):
+        return size
+    raise typer.BadParameter(f"use {' or '.join(SIZES)}.")
+
+
 AsJson = Annotated[bool, typer.Option("--json", help="Print the report as JSON.")]
 Level = Annotated[str, typer.Option(help=f"One of {', '.join(LEVELS)}.")]
+Size = Annotated[
+    int,
+    typer.Option("--board", parser=_size, metavar="3x3|5x5", show_default="3x3", help="The board."),
+]
 
 out = Console(highlight=False, markup=False, soft_wrap=True, emoji=False)
 aside = Console(highlight=False, markup=False, soft_wrap=True, emoji=False, stderr=True)

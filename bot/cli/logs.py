@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import AsJson, aside, out, print_json, progress_bar, stored_log, unix_time
+from bot.cli.common import AsJson, Size, aside, out, print_json, progress_bar, stored_log, unix_time
 from bot.errors import SetupError
 from bot.services import Services
 from bot.settings import Settings, load_settings
@@ -25,6 +25,7 @@ def train(
         typer.Option(min=1, max=MAX_GAMES, help="How many.", show_default="TTT_SELF_PLAY_GAMES"),
     ] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="Repeats the same games.")] = None,
+    size: Size = 3,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -34,7 +35,7 @@ def train(
 
     def generate() -> SelfPlayLog:
         with progress_bar(count) as advance:
-            return SelfPlayLog.generate(count, seed, progress=advance)
+            return SelfPlayLog.generate(count, seed, size, progress=advance)
 
     _replace(settings, generate, force, as_json)
 
@@ -92,7 +93,12 @@ def _print(report: Report) -> None:
     x_wins, o_wins, draws = (f"{n:,} ({n / report.games:.1%})" for n in report.results)
     out.print(f"{report.games:,} games: X won {x_wins}, O won {o_wins}, drawn {draws}.")
     for when, grade in (("Before", report.before), ("After", report.after)):
-        if grade:
+        if grade and not grade.wins_against_random:
+            out.print(
+                f"{when}: with no filter, the network picks a losing move in {grade.mistakes:,} of "
+                f"{grade.positions:,} test positions (an estimate, give or take {grade.margin})."
+            )
+        elif grade:
             as_x, as_o = grade.wins_against_random
             out.print(
                 f"{when}: master can go wrong in {grade.mistakes:,} of {grade.positions:,} "

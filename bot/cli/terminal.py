@@ -9,7 +9,7 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from bot.cli.common import AsJson, Level, announce_backend, out, print_json, stored_log
+from bot.cli.common import AsJson, Level, Size, announce_backend, out, print_json, stored_log
 from bot.lobby import First, asker_starts
 from bot.settings import load_settings
 from engine import Board, choose_move
@@ -21,6 +21,7 @@ BAR = 20
 COLOURS = {"X": "bold red", "O": "bold cyan"}
 BASIS = {
     Basis.NETWORK: "the network's highest score",
+    Basis.FRESH_GAMES: "the network's highest score, from the log and fresh games (an estimate)",
     Basis.UNTRAINED: "a guess by an untrained network: the log has no game through this position",
     Basis.OPENING: "the article's opening rule",
     Basis.FALLBACK: "no samples were left, so any move that is not unacceptable, or else any move",
@@ -30,10 +31,11 @@ BASIS = {
 def play(
     level: Level = DEFAULT_LEVEL,
     first: Annotated[First, typer.Option(help="Who moves first.")] = "me",
+    size: Size = 3,
     seed: Annotated[int | None, typer.Option(help="Repeats the AI's choices.")] = None,
 ) -> None:
     """Play the AI in the terminal, and see how it chooses each move."""
-    board = Board()
+    board = Board(size)
     check_level(level, board.size)
     settings = load_settings()
     backend = announce_backend(settings)

@@ -5,9 +5,10 @@ import numpy as np
 from engine.board import Board
 from engine.decision import Decision
 from engine.errors import EngineError
+from engine.five.instinct import Instinct
 from engine.log import SelfPlayLog
 from engine.network import Backend, Trainer
-from engine.players import classic, learner
+from engine.players import classic, generaliser, learner
 
 LEVELS = ("easy", "medium", "hard", "master", "classic")
 DEFAULT_LEVEL = "master"
@@ -31,14 +32,19 @@ def choose_move(
     if board.is_over:
         raise EngineError("The game is over, so there is no move to choose.")
     trainer = Trainer(network, np.random.default_rng([seed % 2**64, board.x, board.o]))
-    assert log.index is not None and log.hindsight is not None
+    if isinstance(log.lessons, Instinct):
+        return generaliser.choose(board, log.lessons, level, trainer)
     if level == "classic":
-        return classic.choose(board, log.index, trainer)
-    return learner.choose(board, log.hindsight, level, trainer)
+        return classic.choose(board, log.lessons.index, trainer)
+    return learner.choose(board, log.lessons, level, trainer)
+
+
+def plays(level: str, size: int) -> bool:
+    return level != "classic" or size == 3
 
 
 def check_level(level: str, size: int) -> None:
     if level not in LEVELS:
         raise EngineError(f"There is no level {level!r}: use {', '.join(LEVELS)}.")
-    if level == "classic" and size != 3:
+    if not plays(level, size):
         raise EngineError("The classic level plays 3×3 only: choose another level.")

@@ -13,7 +13,7 @@ def test_lists_and_samples_equal_the_articles(reference):
     assert len(expected) == 2087
     for position, theirs in expected.items():
         board = Board.parse(position)
-        rows = log.index.rows(board)
+        rows = log.lessons.index.rows(board)
         lists = classic.three_lists(board, rows)
         ours = {name: sorted(c + 1 for c in cells) for name, cells in lists._asdict().items()}
         counted = classic.samples(board, rows, lists)

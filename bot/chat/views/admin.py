@@ -34,8 +34,12 @@ def report_view(t: Texts, report: Report) -> View:
 
 
 def _grade(t: Texts, key: str, grade: Grade) -> str:
-    x, o = map(t.percent, grade.wins_against_random)
-    summary = t("retrain.grade", mistakes=grade.mistakes, positions=grade.positions, x=x, o=o)
+    counts = {"mistakes": grade.mistakes, "positions": grade.positions}
+    if grade.wins_against_random:
+        x, o = map(t.percent, grade.wins_against_random)
+        summary = t("retrain.grade", **counts, x=x, o=o)
+    else:
+        summary = t("retrain.estimate", **counts, margin=grade.margin)
     return "- " + t(key, grade=summary)
 
 

@@ -11,6 +11,8 @@ from engine.decision import Candidate, Decision, Tag
 from engine.review import Mistake
 
 PICTURE = "board.png"
+MOST_MISTAKES = 10
+"""A message holds 4,000 characters, and the last mistakes are the ones that decided it."""
 
 
 def decision_view(t: Texts, title: str, decision: Decision) -> View:
@@ -27,17 +29,17 @@ def decision_view(t: Texts, title: str, decision: Decision) -> View:
 def review_view(t: Texts, game: Game, mistakes: list[Mistake], pictured: Mistake | None) -> View:
     title = f"### {t('review.title')}"
     if pictured is None:
-        return card(title, t("review.flawless"))
+        return card(title, t("review.flawless" if game.size == 3 else "review.nothing_proved"))
     return card(
         title,
-        lines(*(_mistake(t, game, mistake) for mistake in mistakes)),
+        lines(*(_mistake(t, game, mistake) for mistake in mistakes[-MOST_MISTAKES:])),
         _picture(t("review.alt")),
         "-# " + t("review.legend", number=pictured.board.ply + 1),
     )
 
 
 def _candidate(t: Texts, c: Candidate, *, chosen: bool) -> str:
-    facts = [t("why.games", wins=c.wins, draws=c.draws, losses=c.losses)]
+    facts = [t("why.games", wins=c.wins, draws=c.draws, losses=c.losses)] if c.games else []
     if c.score is not None:
         facts.append(t("why.score", score=t.number(c.score, "0.000")))
     # A forced loss says why the move is unacceptable, so there is no need to say both.

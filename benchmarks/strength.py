@@ -1,0 +1,120 @@
+"""5×5 strength: against OpenSpiel's MCTS, without each part in turn, and level against level.
+
+Sides alternate and a draw counts half. Intervals are 95%, from the spread of the results.
+"""
+
+import argparse
+import time
+from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from functools import cache, partial
+from itertools import pairwise
+from unittest.mock import patch
+
+import numpy as np
+import pyspiel
+
+from benchmarks.measure import spread
+from engine import Board, SelfPlayLog, choose_move
+from engine.five import forcing
+from engine.five.instinct import Instinct
+from engine.players import generaliser, scoring
+
+GAME = pyspiel.load_game("mnk(m=5,n=5,k=4)")
+FIRST_SEED = 100_000
+"""The constants were tuned on games with lower seeds."""
+
+
+class Unlearned:
+    """Stands in for both networks: every position looks alike, and a score is its raw target."""
+
+    def fit(self, inputs, targets, recipe):
+        self.targets = list(targets)
+        return self
+
+    def run(self, inputs):
+        return self.targets
+
+
+def without_network():
+    yield patch.object(Instinct, "appeal", lambda self, mine, *_: np.full(len(mine), 0.5))
+    yield patch.object(generaliser, "decide", lambda *a: scoring.decide(*a[:-1], Unlearned()))
+
+
+def without_filter():
+    """It still takes a win in hand, and the fresh games still block; nothing else is read."""
+    values = forcing.move_values
+    yield patch.object(forcing, "move_values", lambda board, horizon: values(board, 1))
+    yield patch.object(forcing, "deep_loss", lambda *_: 0)
+    yield patch.object(forcing, "forced_win", lambda mine, _: np.full(len(mine), forcing.NEVER))
+
+
+VARIANTS = {"no network": without_network, "no filter": without_filter}
+
+
+@cache
+def log():
+    return SelfPlayLog.generate(50_000, seed=2, size=5)
+
+
+def player(name, seed):
+    """`name` is a level, a variant of master, or a number of MCTS simulations."""
+    if isinstance(name, int):
+        rollouts = pyspiel.RandomRolloutEvaluator(1, seed)
+        mcts = pyspiel.MCTSBot(GAME, rollouts, 2, name, 1000, True, seed, False)
+        return lambda board, state: mcts.step(state)
+
+    def move(board, state):
+        with ExitStack() as stack:
+            for change in VARIANTS.get(name, tuple)():
+                stack.enter_context(change)
+            return choose_move(board, log(), "master" if name in VARIANTS else name, seed).move
+
+    return move
+
+
+def game(ours, theirs, seed):
+    log()
+    side, board, state = "XO"[seed % 2], Board(5), GAME.new_initial_state()
+    players = {True: player(ours, seed), False: player(theirs, seed)}
+    times = defaultdict(list)
+    while not board.is_over:
+        start = time.perf_counter()
+        cell = players[board.turn == side](board, state)
+        times[board.turn == side].append(time.perf_counter() - start)
+        board = board.play(cell)
+        state.apply_action(cell)
+    return {side: 1, None: 0.5}.get(board.winner, 0), times[True], times[False][0]
+
+
+def match(pool, ours, theirs, games):
+    seeds = range(FIRST_SEED, FIRST_SEED + games)
+    scores, times, firsts = zip(*pool.map(partial(game, ours, theirs), seeds), strict=True)
+    error = 1.96 * np.std(scores, ddof=1) / np.sqrt(games)
+    print(
+        f"{ours} against {theirs}: {np.mean(scores):.1%} ± {error:.1%}"
+        f" (+{scores.count(1)} ={scores.count(0.5)} -{scores.count(0)});"
+        f" {spread(np.concatenate(times))}; their first move {1000 * np.median(firsts):.0f} ms",
+        flush=True,
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="+", choices=["1000", "10000", "levels"])
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--processes", type=int, default=2)
+    arguments = parser.parse_args()
+    with ProcessPoolExecutor(arguments.processes) as pool:
+        for part in arguments.parts:
+            if part == "levels":
+                pairs = [(upper, lower) for lower, upper in pairwise(generaliser.EFFORT)]
+            else:
+                pairs = [(ours, int(part)) for ours in ("master", *VARIANTS)]
+            for ours, theirs in pairs:
+                match(pool, ours, theirs, arguments.games)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+"""Open lines and threats, for thousands of 5×5 positions at once.
+
+A batch of positions is two arrays of bit masks: the marks of the side in question, and the
+other side's. A set of lines is four rows of masks, one for each direction, in which each line
+is the bit of its first cell.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.board import Board, lines
+
+Masks = NDArray[np.uint32]
+
+SIZE = 5
+CELLS = SIZE * SIZE
+EVERYWHERE = np.uint32((1 << CELLS) - 1)
+BITS = np.uint32(1) << np.arange(CELLS, dtype=np.uint32)
+
+_STEPS = sorted({line[1] - line[0] for line in lines(SIZE)})
+_STEP = np.array(_STEPS, dtype=np.uint32)[:, None]
+_STARTS = np.array(
+    [[sum(1 << a for a, b, *_ in lines(SIZE) if b - a == step)] for step in _STEPS], dtype=np.uint32
+)
+
+
+class OpenLines(NamedTuple):
+    """The lines that the other side has not touched, by how many of their cells are ours."""
+
+    empty: Masks
+    one: Masks
+    two: Masks
+    three: Masks
+
+
+class Threats(NamedTuple):
+    """Free cells, by what taking one would do."""
+
+    wins: Masks
+    threatens: Masks
+    forks: Masks
+    """Makes two threats at once, on different cells."""
+
+
+def sides(board: Board) -> tuple[Masks, Masks]:
+    """A batch of one: the marks of the side to move, and the other side's."""
+    x, o = (np.array([marks], dtype=np.uint32) for marks in (board.x, board.o))
+    return (x, o) if board.turn == "X" else (o, x)
+
+
+def free(mine: Masks, theirs: Masks) -> Masks:
+    return ~(mine | theirs) & EVERYWHERE
+
+
+def open_lines(mine: Masks, theirs: Masks) -> OpenLines:
+    unblocked = _STARTS & ~lines_through(theirs)
+    a, b, c, d = mine, mine >> _STEP, mine >> 2 * _STEP, mine >> 3 * _STEP
+    # Add up each line's four bits in binary. No line is full while a game goes on.
+    odd = a ^ b ^ c ^ d
+    many = unblocked & ((a & b) | (c & d) | ((a | b) & (c | d)))
+    few = unblocked ^ many
+    return OpenLines(few & ~odd, few & odd, many & ~odd, many & odd)
+
+
+def lines_through(cells: Masks) -> Masks:
+    """Where a line would have to start to pass through any of these cells."""
+    pairs = cells | cells >> _STEP
+    return np.asarray(pairs | pairs >> 2 * _STEP)
+
+
+def winning_cells(found: OpenLines, empty: Masks) -> Masks:
+    return _any_direction(_cells_on(found.three)) & empty
+
+
+def threats(found: OpenLines, empty: Masks) -> Threats:
+    a, b, c, d = _cells_on(found.two)
+    crossing = (a & b) | (c & d) | ((a | b) & (c | d))
+    # Along one row, a fork is three in the middle with both ends free.
+    open_ended = found.two & found.two >> _STEP & empty & empty >> 4 * _STEP
+    middles = _any_direction(
+        open_ended << _STEP | open_ended << 2 * _STEP | open_ended << 3 * _STEP
+    )
+    return Threats(
+        winning_cells(found, empty), (a | b | c | d) & empty, (crossing | middles) & empty
+    )
+
+
+def wins_at(mine: Masks, theirs: Masks) -> Masks:
+    return winning_cells(open_lines(mine, theirs), free(mine, theirs))
+
+
+def sensible(empty: Masks, their_wins: Masks) -> Masks:
+    """The moves worth a look: the block if there is a threat, and otherwise any."""
+    return np.where(their_wins != 0, their_wins, empty)
+
+
+def each_cell(cells: Masks) -> tuple[NDArray[np.intp], Masks]:
+    """Every cell of every mask: which mask it is from, and its bit."""
+    holders = np.flatnonzero(cells)
+    owner, cell = np.nonzero(cells[holders, None] & BITS != 0)
+    return holders[owner], BITS[cell]
+
+
+def random_cell(cells: Masks, rng: np.random.Generator) -> Masks:
+    """One bit of each mask, uniformly."""
+    low = cells & (1 << 13) - 1
+    in_low = np.bitwise_count(low)
+    nth = (rng.random(len(cells)) * np.bitwise_count(cells)).astype(np.int32)
+    high = nth >= in_low
+    found = _nth_bit()[np.where(high, cells >> 13, low), nth - in_low * high]
+    return np.asarray(found << high * np.uint32(13))
+
+
+@cache
+def _nth_bit() -> Masks:
+    """By 13-bit mask: its bits, lowest first."""
+    held = np.arange(1 << 13, dtype=np.uint32)[:, None] & BITS[:13]
+    return np.take_along_axis(held, np.argsort(held == 0, axis=1, kind="stable"), axis=1)
+
+
+def _cells_on(starts: Masks) -> Masks:
+    pairs = starts | starts << _STEP
+    return np.asarray(pairs | pairs << 2 * _STEP)
+
+
+def _any_direction(rows: Masks) -> Masks:
+    return np.asarray(rows[0] | rows[1] | rows[2] | rows[3])

@@ -1,0 +1,96 @@
+"""Levels `easy` to `master` on 5×5, where the log has never seen the position.
+
+The filter reads forced sequences from the rules. A network trained on the log then says which
+replies will look good to the opponent, and fresh random games try each move against those.
+"""
+
+import time
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.board import Board
+from engine.decision import Basis, Decision
+from engine.five import forcing
+from engine.five.bits import BITS, CELLS, each_cell, free, sensible, sides, wins_at
+from engine.five.instinct import Instinct
+from engine.five.playouts import play_out
+from engine.network import Floats, Trainer
+from engine.players.scoring import decide, survivors
+
+
+class Effort(NamedTuple):
+    horizon: int
+    """It sees a forced result only this many plies ahead: 1 to take a win, 2 to block one."""
+    games: int
+    """Fresh games for each move that passes the filter."""
+    second_looks: int = 0
+    """How many times it may read deeper into its choice, and choose again if that loses."""
+
+
+EFFORT = {
+    "easy": Effort(horizon=1, games=1),
+    "medium": Effort(horizon=2, games=3),
+    "hard": Effort(horizon=4, games=12),
+    "master": Effort(horizon=CELLS, games=500, second_looks=5),
+}
+
+SHARPNESS = 40
+"""How strongly the opponent is expected to prefer the replies that look best."""
+PATIENCE = 0.8
+"""A result counts this much less for each ply that it lies ahead: early traps are what work."""
+CAUTION = 0.3
+"""The weight of a lost game against a won one. The filter already guards against most losses."""
+TRUST = 5.0
+"""The weight of the network's own view of a move, against that of the fresh games."""
+DEADLINE = 5.0
+"""Seconds after which it takes no more second looks. Only an overloaded machine gets there."""
+
+
+def choose(board: Board, instinct: Instinct, level: str, trainer: Trainer) -> Decision:
+    effort, deadline = EFFORT[level], time.monotonic() + DEADLINE
+    values = forcing.move_values(board, effort.horizon)
+    tally, rates = try_moves(board, survivors(board, values), instinct, effort, trainer)
+    decision = decide(board, values, tally.tolist(), rates.tolist(), trainer)
+    for _ in range(effort.second_looks):
+        settled = values[decision.move] != 0 or len(survivors(board, values)) == 1
+        if settled or time.monotonic() > deadline:
+            break
+        values[decision.move] = forcing.deep_loss(board, decision.move)
+        if not values[decision.move]:
+            break
+        decision = decide(board, values, tally.tolist(), rates.tolist(), trainer)
+    return replace(decision, basis=Basis.FRESH_GAMES)
+
+
+def try_moves(
+    board: Board, cells: list[int], instinct: Instinct, effort: Effort, trainer: Trainer
+) -> tuple[NDArray[np.int64], Floats]:
+    """By cell: the fresh games won, drawn and lost, and their worth from 0 to 1."""
+    tally = np.zeros((CELLS, 3), dtype=np.int64)
+    if board.play(cells[0]).is_over or board.ply >= CELLS - 2:
+        return tally, np.full(CELLS, 0.5)
+    mine, theirs = sides(board)
+    mine, theirs = mine | BITS[cells], theirs.repeat(len(cells))
+    fatal = wins_at(theirs, mine) != 0
+    move, reply = each_cell(sensible(free(mine, theirs), wins_at(mine, theirs)))
+    mine, theirs = mine[move], theirs[move] | reply
+
+    appeal = instinct.appeal(mine, theirs, trainer)
+    odds = np.exp(-SHARPNESS * appeal)
+    odds /= np.bincount(move, odds)[move] * len(cells)
+    line = np.arange(len(move)).repeat(trainer.rng.multinomial(effort.games * len(cells), odds))
+    trapped = forcing.forced_win(mine, theirs) <= effort.horizon
+    results = np.where(trapped[line], 1, play_out(mine[line], theirs[line], trainer.rng))
+    results[fatal[move[line]]] = -1
+
+    cell = np.array(cells)[move[line]]
+    np.add.at(tally, (cell, 1 - np.sign(results)), 1)
+    weights = np.sign(results).clip(-CAUTION) * PATIENCE ** (np.abs(results) - 1.0)
+    worth = np.bincount(cell, weights, CELLS) / tally.sum(axis=1).clip(1)
+    worth[cells] += TRUST * np.bincount(move, appeal * odds) * len(cells)
+    # The differences are small, so spread them out before a network has to tell them apart.
+    least, most = worth[cells].min(), worth[cells].max()
+    return tally, (worth - least) / (most - least) if most > least else np.full(CELLS, 0.5)

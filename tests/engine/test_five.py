@@ -1,0 +1,139 @@
+import random
+
+import numpy as np
+import pytest
+
+from engine import Board, SelfPlayLog, choose_move, prover
+from engine.five import bits, forcing
+from engine.five.playouts import play_out
+from engine.five.survey import sample_positions
+from engine.grade import grade
+from engine.network import NumpyNetwork
+from engine.players import generaliser
+from engine.review import review
+
+LEVELS = list(generaliser.EFFORT)
+
+
+@pytest.fixture(scope="module")
+def log():
+    return SelfPlayLog.generate(20_000, seed=1, size=5)
+
+
+def cells(mask):
+    return {cell for cell in range(25) if int(mask[0]) >> cell & 1}
+
+
+def test_the_bit_tricks_agree_with_the_plain_rules():
+    forks_seen = 0
+    for board in sample_positions():
+        mine, theirs = bits.sides(board)
+        found = bits.threats(bits.open_lines(mine, theirs), bits.free(mine, theirs))
+        assert cells(found.wins) == prover.own_wins(board)
+        if not cells(found.wins):
+            made = {cell: len(prover.threats(board.play(cell))) for cell in board.free}
+            assert cells(found.threatens) == {cell for cell in made if made[cell]}
+            assert cells(found.forks) == {cell for cell in made if made[cell] > 1}
+            forks_seen += bool(cells(found.forks))
+        has_run = forcing.run_length(mine, theirs)[0] < forcing.NEVER
+        assert has_run == bool(prover.winning_runs(board))
+    assert forks_seen > 30
+
+
+def test_a_random_cell_is_uniform():
+    picked = bits.random_cell(
+        np.full(3000, 1 | 1 << 12 | 1 << 24, np.uint32), np.random.default_rng(0)
+    )
+    found, counts = np.unique(picked, return_counts=True)
+    assert found.tolist() == [1, 1 << 12, 1 << 24]
+    assert counts.min() > 900
+
+
+def test_fresh_games_are_scored_for_the_side_to_move():
+    rng = np.random.default_rng(0)
+    doomed = Board.parse("O..../.XXX./...../...../....O")
+    assert set(play_out(*(side.repeat(50) for side in bits.sides(doomed)), rng)) == {-2}
+
+
+def test_whatever_the_filter_calls_forced_is_so_by_full_search():
+    def value(board, known={}):  # noqa: B006
+        if board not in known:
+            known[board] = -1 if board.winner else 0 if board.is_over else -1
+            for cell in () if board.is_over else prover.own_wins(board) or board.free:
+                known[board] = max(known[board], -value(board.play(cell)))
+                if known[board] == 1:
+                    break
+        return known[board]
+
+    rng, claims = random.Random(1), 0
+    while claims < 150:
+        board = Board(5)
+        while board.ply < 17 and not board.is_over:
+            board = board.play(rng.choice(sorted(prover.threats(board)) or board.free))
+        if not (board.is_over or prover.own_wins(board) or prover.threats(board)):
+            for cell, claimed in forcing.move_values(board).items():
+                if claimed := claimed or forcing.deep_loss(board, cell):
+                    assert np.sign(claimed) == -value(board.play(cell)), (board, cell)
+                    claims += 1
+
+
+def test_master_wins_blocks_and_carries_a_forced_run_through(log):
+    rng, runs = random.Random(0), 0
+    for board in sample_positions()[:70]:
+        wins, threats = prover.own_wins(board), prover.threats(board)
+        if wins or len(threats) == 1:
+            assert choose_move(board, log).move in (wins or threats)
+        elif prover.winning_runs(board):
+            runs, side = runs + 1, board.turn
+            while not board.is_over:
+                defence = sorted(prover.own_wins(board) or prover.threats(board) or board.free)
+                ours = board.turn == side
+                board = board.play(choose_move(board, log).move if ours else rng.choice(defence))
+            assert board.winner == side
+    assert runs > 10
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_seed_repeats_a_whole_game_even_on_a_log_of_one(level, backend):
+    tiny = SelfPlayLog.generate(1, seed=1, size=5)
+
+    def game():
+        board, decisions = Board(5), []
+        while not board.is_over:
+            decisions.append(choose_move(board, tiny, level, seed=3, network=backend))
+            assert tuple(c.cell for c in decisions[-1].candidates) == board.free
+            board = board.play(decisions[-1].move)
+        return decisions
+
+    assert game() == game()
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_every_level_takes_a_win_and_all_but_easy_block(log, level):
+    assert choose_move(Board.parse("XXX../OOO../...../...../....."), log, level).move == 3
+    blocked = choose_move(Board.parse("XXX../OO.../...../...../....."), log, level)
+    assert sum(c.score is not None for c in blocked.candidates) == (20 if level == "easy" else 1)
+
+
+def test_the_networks_output_picks_the_move(log, monkeypatch):
+    assert choose_move(Board(5), log, network="numpy").move == 12
+    monkeypatch.setattr(NumpyNetwork, "run", lambda self, inputs: inputs[:, 3].tolist())
+    assert choose_move(Board(5), log, "hard", network="numpy").move == 3
+
+
+def test_the_deadline_only_cuts_second_looks(log, monkeypatch):
+    monkeypatch.setattr(generaliser, "DEADLINE", -1)
+    monkeypatch.setattr(forcing, "deep_loss", None)
+    assert choose_move(Board(5), log).move == 12
+
+
+def test_the_log_is_what_the_network_knows(log):
+    good, poor = grade(log), grade(SelfPlayLog.generate(10, seed=1, size=5))
+    assert poor.mistakes > good.mistakes + good.margin
+
+
+def test_review_tells_proof_from_estimate():
+    found = {m.board.ply: m for m in review([12, 6, 11, 0, 13, 10, 24, 5, 14], size=5)}
+    assert found[3].kind == "lost_perhaps_needlessly"
+    assert (found[6].kind, found[6].better) == ("perhaps_missed", 14)
+    assert not prover.winning_runs(found[3].board.play(found[3].better))

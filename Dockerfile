@@ -22,5 +22,6 @@ ENV PATH=/opt/venv/bin:$PATH PYTHONUNBUFFERED=1 TTT_DATA_DIR=/data TTT_NETWORK=f
 USER 10001
 WORKDIR /data
 VOLUME /data
+HEALTHCHECK --interval=30s --timeout=15s --start-period=60s CMD ["tictactoe", "doctor", "--live"]
 ENTRYPOINT ["tictactoe"]
 CMD ["run"]

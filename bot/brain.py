@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
+MOST_WAITING = {3: 400, 5: 60}
+"""Moves that may queue for each board: a few seconds of work at most."""
 NUMPY_NOTICE = "FANN is not in use: the same network runs on NumPy, more slowly."
 
 
@@ -47,8 +49,11 @@ class Brain:
         self._snapshots: dict[int, Snapshot] = {}
         self._loading = {size: asyncio.Lock() for size in IN_A_ROW}
         # A pool for each board, so that slow 5×5 moves never queue in front of 3×3 ones.
-        self._pools = {size: Pool(f"ai-{size}x{size}", settings.workers) for size in IN_A_ROW}
-        self._painter = Pool("pictures", 1)
+        self._pools = {
+            size: Pool(f"ai-{size}x{size}", settings.workers, waiting)
+            for size, waiting in MOST_WAITING.items()
+        }
+        self._painter = Pool("pictures", 1, most_waiting=40)
 
     async def snapshot(
         self, size: int, progress: Callable[[int], None] = lambda played: None

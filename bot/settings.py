@@ -60,6 +60,7 @@ class Settings(BaseSettings):
     operators: Annotated[frozenset[int], NoDecode, BeforeValidator(_split)] = frozenset()
     network: Annotated[Backend, BeforeValidator(_lower)] = "auto"
     retrain_cooldown: Count = Field(600, ge=0)
+    commands_per_minute: Count = Field(30, ge=1)
     shards: int | None = Field(None, ge=1)
     log_level: Annotated[LogLevel, BeforeValidator(_lower)] = "info"
 

@@ -7,13 +7,13 @@ from tests.sql import sql
 
 
 def check_database(path):
-    """Gives the stored board of each message."""
+    """Gives the stored board of each game."""
     boards, expected = {}, Counter()
-    for message, guild, size, level, x, o, moves, ending, winner in sql(
+    for game, guild, size, level, x, o, moves, ending, winner in sql(
         path,
-        "SELECT message_id, guild_id, size, level, x_id, o_id, moves, ending, winner FROM games",
+        "SELECT id, guild_id, size, level, x_id, o_id, moves, ending, winner FROM games",
     ):
-        board = boards[message] = Board.from_moves(moves, size)
+        board = boards[game] = Board.from_moves(moves, size)
         assert board.is_over == (ending in ("line", "draw"))
         assert board.winner == (winner if ending == "line" else None)
         assert (winner is not None) == (ending in ("line", "resigned", "timeout"))

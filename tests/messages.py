@@ -41,3 +41,7 @@ def button_id(message, which):
         return cells(message)[which]["custom_id"]
     (button,) = (button for button in buttons(message) if button.get("label") == which)
     return button["custom_id"]
+
+
+def game_id(message):
+    return int(buttons(message)[0]["custom_id"].split(":")[3])

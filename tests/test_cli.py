@@ -171,3 +171,32 @@ def test_5x5_from_a_shell(cli, monkeypatch):
     report = cli("audit --board 5x5 --level medium --json")
     assert (report["exact"], report["missed"]["wins"], report["missed"]["blocks"]) == (False, 0, 0)
     assert report["missed"]["runs"] > 0
+
+
+def test_a_backup_restores_over_a_damaged_database_and_keeps_that_too(cli):
+    cli("train --games 300")
+    assert cli("backup saved.db --json")["bytes"] > 0
+    DATABASE.write_bytes(b"wreckage" * 999)
+    assert "damaged" in cli("backup saved.db", fails=True)
+    cli("backup --restore saved.db")
+    assert "300 games" in cli("doctor")
+    (kept,) = DATABASE.parent.glob("replaced-*.sqlite3")
+    assert kept.read_bytes().startswith(b"wreckage")
+
+
+def test_a_backup_that_cannot_work_is_refused(cli):
+    assert "no database" in cli("backup saved.db", fails=True)
+    cli("train --games 300")
+    Path("notes.txt").write_text("not a database" * 99)
+    assert "itself" in cli(f"backup {DATABASE}", fails=True)
+    assert "is a folder" in cli("backup data", fails=True)
+    assert "no database" in cli("backup --restore missing.db", fails=True)
+    assert "notes.txt is damaged" in cli("backup --restore notes.txt", fails=True)
+    assert "300 games" in cli("doctor")
+
+
+def test_the_health_check_needs_a_recent_heartbeat(cli):
+    assert "No bot has run" in cli("doctor --live", fails=True)
+    cli("train --games 300")
+    sql(DATABASE, "INSERT INTO moments VALUES ('alive', strftime('%s') - 60)")
+    assert "No heartbeat" in cli("doctor --live", fails=True)

@@ -11,7 +11,7 @@ import discord
 from bot.chat.reply import UNREACHABLE, Edit, Reply
 from bot.chat.views.board import board_view
 from bot.chat.views.parts import View
-from bot.errors import StoreError
+from bot.errors import Refusal, StoreError
 from bot.game import Ending, Game
 from bot.server import ServerSettings
 from bot.services import Services
@@ -114,9 +114,11 @@ class Boards:
     async def _ai_move(self, game: Game) -> Game | None:
         try:
             return await self._games.ai_move(game)
+        except (Refusal, StoreError) as error:
+            logger.warning("The AI's move in game %d has to wait: %s", game.id, error)
         except Exception:
             logger.exception("The AI could not move in game %d", game.id)
-            return None
+        return None
 
     async def _mark_stale(self, game: Game) -> None:
         with suppress(StoreError):  # Then the next click redraws it.

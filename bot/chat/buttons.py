@@ -33,6 +33,8 @@ class Action(StrEnum):
     GAMES = "games"
 
 
+TURN_ACTIONS = {Action.CELL, Action.RESIGN, Action.ACCEPT, Action.DECLINE, Action.CANCEL}
+"""These race a deadline, so a person's command limit never refuses them."""
 MEMBER_ACTIONS = {Action.LEAVE, Action.LEADERS, Action.ERASE, Action.ERASED, Action.KEEP}
 ADMIN_ACTIONS = {Action.END, Action.GAMES}
 _ACTIONS = set(Action)

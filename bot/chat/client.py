@@ -11,9 +11,10 @@ from discord.ext import tasks
 from bot.brain import NUMPY_NOTICE
 from bot.chat.admin import Admin
 from bot.chat.boards import Boards
-from bot.chat.buttons import ADMIN_ACTIONS, MEMBER_ACTIONS, Press
+from bot.chat.buttons import ADMIN_ACTIONS, MEMBER_ACTIONS, TURN_ACTIONS, Press
 from bot.chat.describe import Translator
 from bot.chat.desk import Desk
+from bot.chat.limits import Limits
 from bot.chat.member import Member
 from bot.chat.play import Play
 from bot.chat.reply import Reply
@@ -48,7 +49,7 @@ class TicTacToeBot(discord.AutoShardedClient):
         )
         self.services = Services(settings, lambda: int(discord.utils.utcnow().timestamp()))
         boards = Boards(self.services)
-        self._desk = Desk()
+        self._desk = Desk(Limits(settings.commands_per_minute, self.services.now))
         self._sweep = Sweep(self, self.services, boards)
         self._play = Play(self.services, self._desk, boards)
         self._member = Member(self.services, self._desk, self._sweep)
@@ -109,6 +110,8 @@ class TicTacToeBot(discord.AutoShardedClient):
 
     async def _click(self, reply: Reply) -> None:
         press = Press.parse(reply.interaction.custom_id or "")
+        if press.action not in TURN_ACTIONS:
+            self._desk.limits.charge(reply.user_id)
         if press.action in ADMIN_ACTIONS:
             await self._admin.click(reply, press)
         elif press.action in MEMBER_ACTIONS:

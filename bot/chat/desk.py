@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 
 import discord
 
+from bot.chat.limits import Limits
 from bot.chat.reply import UNREACHABLE, Reply
 from bot.chat.views.parts import View
 from bot.errors import Refusal, StoreError
@@ -21,7 +22,8 @@ GRACE = 5.0
 
 
 class Desk:
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
         self._closing = False
         self._tasks: set[asyncio.Task[object]] = set()
 
@@ -37,7 +39,10 @@ class Desk:
         try:
             if self._closing:
                 raise Refusal("restarting")
-            await handler(reply)
+            with self.limits.admit(reply.user_id):
+                if interaction.type is discord.InteractionType.application_command:
+                    self.limits.charge(reply.user_id)
+                await handler(reply)
         except Refusal as refusal:
             await reply.tell(refusal.key, **refusal.values)
         except StoreError as error:

@@ -9,7 +9,7 @@ import discord
 from bot.chat.boards import Boards
 from bot.chat.reply import UNREACHABLE
 from bot.chat.views.parts import View
-from bot.errors import StoreError
+from bot.errors import Refusal, StoreError
 from bot.game import Ending, Game
 from bot.services import Services
 
@@ -91,7 +91,7 @@ def _will_pass(error: Exception) -> bool:
 async def _each(jobs: Iterable[Awaitable[None]]) -> None:
     """One game's trouble never stops the others."""
     for outcome in await asyncio.gather(*jobs, return_exceptions=True):
-        if isinstance(outcome, StoreError):
-            logger.error("%s", outcome)
+        if isinstance(outcome, Refusal | StoreError):
+            logger.warning("A game has to wait for the next sweep: %s", outcome)
         elif isinstance(outcome, Exception):
             logger.error("Could not sweep a game", exc_info=outcome)

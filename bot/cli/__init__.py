@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import audit, demo, doctor, logs, run, terminal
+from bot.cli import audit, backup, demo, doctor, logs, run, terminal
 from bot.errors import Refusal, SetupError
 from bot.settings import load_settings
 from bot.texts import ENGLISH, texts_for
@@ -43,9 +43,17 @@ def start() -> None:
         demo.demo()
 
 
-for command in (run.run, demo.demo, terminal.play, terminal.move, logs.train, audit.audit):
+for command in (
+    run.run,
+    demo.demo,
+    terminal.play,
+    terminal.move,
+    logs.train,
+    audit.audit,
+    backup.backup,
+    doctor.doctor,
+):
     app.command()(command)
-app.command()(doctor.doctor)
 log_app.command("import")(logs.import_log)
 log_app.command("export")(logs.export_log)
 app.add_typer(log_app, name="log")

@@ -5,16 +5,19 @@ import json
 import signal
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, suppress
 from typing import Annotated, Any
 
 import typer
+from filelock import FileLock, Timeout
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
 from bot.brain import NUMPY_NOTICE, backend_for
+from bot.errors import SetupError
 from bot.services import Services
 from bot.settings import Settings
+from bot.store.schema import check_folder
 from engine import SelfPlayLog
 from engine.board import SIZES
 from engine.network import Backend
@@ -62,6 +65,15 @@ async def opened(settings: Settings, *, verify: bool = False) -> AsyncIterator[S
         yield services
     finally:
         await services.close()
+
+
+def sole_use(settings: Settings) -> AbstractContextManager[object]:
+    """Lock the data folder against a second bot, which would answer every click again."""
+    check_folder(settings.data_dir)
+    try:
+        return FileLock(settings.data_dir / "bot.lock").acquire(blocking=False)
+    except Timeout:
+        raise SetupError(f"A bot is running on {settings.data_dir}. Stop it first.") from None
 
 
 @contextmanager

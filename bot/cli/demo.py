@@ -22,7 +22,13 @@ def demo(
     if find_spec("simcord") is None:
         raise SetupError('The demo needs its extra. In the checkout, run: pip install ".[demo]"')
     with tempfile.TemporaryDirectory(prefix="tictactoe-demo-") as scratch:
-        changes = {"data_dir": Path(scratch), "shards": 1, "retrain_cooldown": 0}
+        # simcord's clock stands still, so no waiting time would ever run out.
+        changes = {
+            "data_dir": Path(scratch),
+            "shards": 1,
+            "retrain_cooldown": 0,
+            "commands_per_minute": 1_000_000,
+        }
         run_until_signal(_serve(load_settings().model_copy(update=changes), port))
 
 

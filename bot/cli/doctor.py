@@ -2,16 +2,18 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 import typer
 
 from bot.brain import NUMPY_NOTICE, backend_for
-from bot.cli.common import AsJson, opened, out, print_json
+from bot.cli.common import AsJson, opened, out, print_json, unix_time
+from bot.clock import BEAT_EVERY
 from bot.errors import SetupError
 from bot.settings import Settings, load_settings
 from bot.store import FILE_NAME, schema
+from bot.store.moments import last_alive
 from engine.board import IN_A_ROW
 from engine.network import Recipe, Trainer
 
@@ -22,15 +24,21 @@ class Finding(NamedTuple):
     detail: str
 
 
-def doctor(as_json: AsJson = False) -> None:
+def doctor(
+    live: Annotated[
+        bool, typer.Option("--live", help="Check only that a running bot is in good health.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
     """Check the settings, the network's back end, the database and the log."""
+    checks = {"settings": _settings, "network": _network, "database": _database, "log": _log}
     try:
         settings = load_settings()
     except SetupError as error:
         findings = [Finding("settings", False, str(error))]
     else:
-        checks = {"settings": _settings, "network": _network, "database": _database, "log": _log}
-        findings = [_try(name, check, settings) for name, check in checks.items()]
+        chosen = {"bot": _heartbeat} if live else checks
+        findings = [_try(name, check, settings) for name, check in chosen.items()]
     healthy = all(finding.ok for finding in findings)
     if as_json:
         print_json({"ok": healthy, "checks": [finding._asdict() for finding in findings]})
@@ -83,3 +91,17 @@ def _log(settings: Settings) -> str:
     if schema.inspect(settings.data_dir / FILE_NAME, verify=False) < schema.VERSION:
         return "Nothing to check until the next launch."
     return " ".join(asyncio.run(load())) or "None yet: the first launch plays it."
+
+
+def _heartbeat(settings: Settings) -> str:
+    """The bot writes one only while every shard is connected and the database takes writes."""
+    path = settings.data_dir / FILE_NAME
+    beat = last_alive(path) if schema.inspect(path, verify=False) == schema.VERSION else None
+    if beat is None:
+        raise SetupError(f"No bot has run on {path}. Start it with: tictactoe run")
+    if (age := unix_time() - beat) > 4 * BEAT_EVERY:
+        raise SetupError(
+            f"No heartbeat for {age} s: the bot is stopped, cut off from Discord, or unable to "
+            "write its database. Its output says which."
+        )
+    return f"Connected, and writing to its database ({age} s ago)."

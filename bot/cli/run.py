@@ -1,15 +1,14 @@
 """`tictactoe run`."""
 
 import logging
+import os
 import re
-from contextlib import AbstractContextManager
+import sys
+import threading
 
-from filelock import FileLock, Timeout
-
-from bot.cli.common import out, run_until_signal, stored_log
+from bot.cli.common import out, run_until_signal, sole_use, stored_log
 from bot.errors import SetupError
 from bot.settings import Settings, load_settings
-from bot.store.schema import check_folder
 
 logger = logging.getLogger("bot")
 
@@ -23,18 +22,16 @@ def run() -> None:
         raise SetupError(NO_TOKEN)
     token = settings.discord_token.get_secret_value()
     _start_logging(settings, token)
+    # The event loop gives up the GIL at every socket and SQL call, and then waits this long for a
+    # thinking thread to hand it back. The default is 5 ms.
+    sys.setswitchinterval(0.0005)
     with sole_use(settings):
         run_until_signal(_serve(settings, token))
     logger.info("Stopped")
-
-
-def sole_use(settings: Settings) -> AbstractContextManager[object]:
-    """Lock the data folder against a second bot, which would answer every click again."""
-    check_folder(settings.data_dir)
-    try:
-        return FileLock(settings.data_dir / "bot.lock").acquire(blocking=False)
-    except Timeout:
-        raise SetupError(f"A bot is running on {settings.data_dir}. Stop it first.") from None
+    # Python waits for every thread before it exits. All is saved, so a stalled one need not count.
+    last_resort = threading.Timer(3, os._exit, [0])
+    last_resort.daemon = True
+    last_resort.start()
 
 
 async def _serve(settings: Settings, token: str) -> None:

@@ -1,5 +1,6 @@
 """Checking a database file and bringing it up to date. Synchronous: call it from a thread."""
 
+import logging
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -8,7 +9,10 @@ from importlib.resources import files
 from pathlib import Path
 
 from bot.errors import StoreError
+from bot.store.backup import copy, read_only
 from bot.store.failures import damaged, explained, unwritable
+
+logger = logging.getLogger(__name__)
 
 APPLICATION_ID = int.from_bytes(b"XOXO")
 MIGRATIONS = sorted(
@@ -16,10 +20,6 @@ MIGRATIONS = sorted(
     key=lambda file: file.name,
 )
 VERSION = len(MIGRATIONS)
-
-
-def read_only(path: Path) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True))
 
 
 def inspect(path: Path, *, verify: bool) -> int:
@@ -55,6 +55,12 @@ def check_folder(folder: Path) -> None:
 def prepare(path: Path, *, verify: bool) -> None:
     check_folder(path.parent)
     version = inspect(path, verify=verify)
+    if 0 < version < VERSION:
+        backup = path.with_name(f"before-upgrade-format-{version}.sqlite3")
+        copy(path, backup)
+        logger.warning(
+            "Upgrading %s to format %d. The old one is kept as %s", path, VERSION, backup
+        )
     with explained(path), closing(sqlite3.connect(path, isolation_level=None)) as db:
         db.execute("PRAGMA journal_mode = WAL")
         if version < VERSION:

@@ -26,15 +26,17 @@ class Effort(NamedTuple):
     """It sees a forced result only this many plies ahead: 1 to take a win, 2 to block one."""
     games: int
     """Fresh games for each move that passes the filter."""
+    trust: float
+    """The weight of what the log taught about a move, against that of the fresh games."""
     second_looks: int = 0
     """How many times it may read deeper into its choice, and choose again if that loses."""
 
 
 EFFORT = {
-    "easy": Effort(horizon=1, games=1),
-    "medium": Effort(horizon=2, games=3),
-    "hard": Effort(horizon=4, games=12),
-    "master": Effort(horizon=CELLS, games=500, second_looks=5),
+    "easy": Effort(horizon=1, games=1, trust=0.3),
+    "medium": Effort(horizon=2, games=2, trust=1),
+    "hard": Effort(horizon=4, games=10, trust=3),
+    "master": Effort(horizon=CELLS, games=500, trust=5, second_looks=5),
 }
 
 SHARPNESS = 40
@@ -43,8 +45,6 @@ PATIENCE = 0.8
 """A result counts this much less for each ply that it lies ahead: early traps are what work."""
 CAUTION = 0.3
 """The weight of a lost game against a won one. The filter already guards against most losses."""
-TRUST = 5.0
-"""The weight of the network's own view of a move, against that of the fresh games."""
 DEADLINE = 5.0
 """Seconds after which it takes no more second looks. Only an overloaded machine gets there."""
 
@@ -90,7 +90,7 @@ def try_moves(
     np.add.at(tally, (cell, 1 - np.sign(results)), 1)
     weights = np.sign(results).clip(-CAUTION) * PATIENCE ** (np.abs(results) - 1.0)
     worth = np.bincount(cell, weights, CELLS) / tally.sum(axis=1).clip(1)
-    worth[cells] += TRUST * np.bincount(move, appeal * odds) * len(cells)
+    worth[cells] += effort.trust * np.bincount(move, appeal * odds) * len(cells)
     # The differences are small, so spread them out before a network has to tell them apart.
     least, most = worth[cells].min(), worth[cells].max()
     return tally, (worth - least) / (most - least) if most > least else np.full(CELLS, 0.5)

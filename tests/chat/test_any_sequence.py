@@ -6,7 +6,7 @@ import secrets
 import pytest
 
 from tests.invariants import check_database
-from tests.messages import buttons, cells, position
+from tests.messages import buttons, cells, game_id, position
 
 
 class Crowd:
@@ -63,7 +63,7 @@ async def test_boards_stay_legal_and_records_equal_the_finished_games(world, see
         await step()
         stored = check_database(world.services.store.path)
         for message in crowd.messages:
-            assert not cells(message) or position(message) == stored[message.id].cells
+            assert not cells(message) or position(message) == stored[game_id(message)].cells
     await world.wait(90_000)
     assert world.sql("SELECT count(*) FROM games WHERE ending IS NULL") == [(0,)]
     assert len(world.sql("SELECT DISTINCT ending FROM games")) >= 4

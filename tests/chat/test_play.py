@@ -220,6 +220,23 @@ async def test_when_the_ai_fails_the_next_click_retries(world, monkeypatch):
     assert (position(board).count("X"), position(board).count("O")) == (1, 1)
 
 
+async def test_a_stalled_ai_gives_a_message_and_the_game_recovers_by_itself(world, monkeypatch):
+    await world.restart(workers=1)
+    board, stalls = await world.start(), [True]
+
+    def stall_once():
+        if stalls and stalls.pop():
+            world.linger(lambda: clicked.acknowledged)
+            world.linger(lambda: clicked.followups, step=1)
+            world.linger(lambda: "O" in position(board), step=1)  # A spare thread plays the move.
+
+    patch_ai(monkeypatch, stall_once)
+    async with world.together():
+        clicked = await world.alice.click(board, custom_id=button_id(board, 0))
+    assert "game is saved" in private(clicked)
+    assert position(board) == "X...O...."
+
+
 async def test_a_slow_database_is_deferred_and_the_answer_still_delivered(world):
     async def while_locked(act):
         with closing(sqlite3.connect(world.services.store.path, check_same_thread=False)) as db:

@@ -90,12 +90,12 @@ class World:
     def sql(self, query, *values):
         return sql(self.services.store.path, query, *values)
 
-    def linger(self, until):
+    def linger(self, until, step=0.05):
         """For a worker thread: let simcord's clock run on until something has happened."""
         for _ in range(500):
             if until():
                 return
-            self.env.backend.advance_clock(0.05)
+            self.env.backend.advance_clock(step)
             time.sleep(0.01)
         raise AssertionError("It never happened")
 
@@ -146,7 +146,8 @@ class World:
 
 @asynccontextmanager
 async def open_world(folder, **settings):
-    settings = Settings(**{"data_dir": folder, "shards": 1, "self_play_games": 32_000} | settings)
+    usual = {"shards": 1, "self_play_games": 32_000, "commands_per_minute": 1000}
+    settings = Settings(data_dir=folder, **usual | settings)
     env = simcord.Env(create_bot(settings), settle_timeout=20)
     try:
         await env.start()

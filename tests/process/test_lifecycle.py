@@ -2,20 +2,11 @@ import asyncio
 import signal
 import sys
 
-from tests.messages import button_id, position, text
+from tests.messages import position, text
+from tests.process.actions import click, new_board
 from tests.standin import payloads
 from tests.standin.process import BotProcess, until
 from tests.standin.server import TOKEN
-
-ALICE = 7
-
-
-async def new_board(discord, user=ALICE, **options):
-    return (await (await discord.command(user, **options)).done()).message
-
-
-async def click(discord, board, which, user=ALICE):
-    return await (await discord.click(user, board, button_id(board, which))).done()
 
 
 async def test_a_first_launch_sets_itself_up_and_sigterm_stops_it(discord, bot):

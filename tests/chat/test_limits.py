@@ -1,0 +1,43 @@
+from bot.chat import limits
+from bot.chat.limits import Limits
+from tests.chat.world import private
+from tests.messages import button_id, position, text
+
+
+async def test_a_flood_slows_its_sender_and_nobody_else(world):
+    await world.restart(commands_per_minute=30)
+    board = await world.start()
+    answers = [await world.ask(world.alice, "ttt help") for _ in range(40)]
+    assert sum("too fast" in answer for answer in answers) == 11
+    assert "too fast" in private(await world.click(world.alice, board, "Hint"))
+    await world.click(world.alice, board, 0)
+    assert position(board).count(".") == 7
+    assert "Levels" in await world.ask(world.bob, "ttt help")
+    await world.wait(2)
+    assert "Levels" in await world.ask(world.alice, "ttt help")
+
+
+async def test_past_capacity_it_says_that_it_is_busy(world, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_AT_ONCE", 5)
+    people = [world.member(f"p{i}") for i in range(9)]
+    async with world.together():
+        results = [await who.slash(world.channel, "tictactoe") for who in people]
+    assert sum("too busy" in text(result.response) for result in results) == 4
+    assert position(await world.start()) == "." * 9
+
+
+async def test_one_persons_clicks_cannot_take_every_place(world):
+    board, theirs = await world.start(), await world.start(world.bob)
+    async with world.together():
+        flood = [await world.alice.click(board, custom_id=button_id(board, 0)) for _ in range(30)]
+        await world.bob.click(theirs, custom_id=button_id(theirs, 0))
+    assert sum("too fast" in text(result.response) for result in flood) == 22
+    assert position(board).count(".") == position(theirs).count(".") == 7
+
+
+def test_it_remembers_only_so_many_people():
+    meter = Limits(30, lambda: 0)
+    for user in range(limits.MOST_REMEMBERED + 50):
+        with meter.admit(user):
+            meter.charge(user)
+    assert (len(meter._paid_off_at), len(meter._under_way)) == (limits.MOST_REMEMBERED, 0)

@@ -1,0 +1,152 @@
+import asyncio
+import signal
+import sqlite3
+import sys
+from contextlib import closing
+
+import psutil
+import pytest
+
+from tests.messages import button_id, position, text
+from tests.process.actions import ALICE, BOB, click, new_board
+from tests.standin import payloads
+from tests.standin.chaos import kill_at_random
+from tests.standin.process import until
+from tests.standin.server import answer, error
+
+
+def once(discord, word, fault):
+    """Apply `fault` to the next request whose path has `word` in it."""
+
+    async def apply(request, handler):
+        if word not in request.path:
+            return await handler(request)
+        discord.fault = None
+        return await fault(request, handler)
+
+    discord.fault = apply
+
+
+async def shell(bot, *arguments):
+    child = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", "bot", *arguments, cwd=bot.folder, stdout=asyncio.subprocess.DEVNULL
+    )
+    return await child.wait()
+
+
+async def test_kills_at_random_moments_lose_nothing(discord, bot):
+    counts = await kill_at_random(discord, bot, kills=4, seed=1)
+    assert counts["finished games"] > 0
+
+
+async def rate_limited(request, handler):
+    return answer({"retry_after": 0.2, "global": False}, 429, Via="1.1 stand-in")
+
+
+async def failing(request, handler):
+    return error(502, 0)
+
+
+async def failing_after_it_worked(request, handler):
+    await handler(request)
+    return error(500, 0)
+
+
+async def test_rate_limits_and_server_errors_cost_only_time(discord, bot):
+    await bot.start()
+    for fault in (rate_limited, failing, failing_after_it_worked):
+        once(discord, "callback", fault)
+        board = await new_board(discord)
+        await until(lambda b=board: bot.sql("SELECT 1 FROM games WHERE message_id = ?", b.id))
+        once(discord, "callback", fault)
+        clicked = await click(discord, board, 0)
+        assert (position(board), clicked.notices) == ("X...O....", [])
+    assert await bot.stop() == 0
+    assert "ERROR" not in bot.output
+
+
+async def test_an_answer_that_never_arrives_is_made_good_by_the_sweep(discord, bot):
+    await bot.start()
+    board = await new_board(discord)
+    expired = await discord.click(ALICE, board, button_id(board, 0))
+    del discord.exchanges[expired.id]  # Its token is worth nothing from here on.
+    await until(lambda: position(board) == "X...O....")
+    assert not any(word in bot.output for word in ("secret", "Traceback"))
+
+
+async def test_an_edit_that_is_overtaken_does_not_stay(discord, bot):
+    await bot.start()
+    board = await new_board(discord, opponent=BOB)
+    await click(discord, board, "Accept", BOB)
+    held = asyncio.Event()
+
+    async def overtaken(request, handler):
+        held.set()
+        await until(lambda: "O" in position(board))
+        return await handler(request)
+
+    once(discord, "callback", overtaken)
+    first = await discord.click(ALICE, board, button_id(board, 0))
+    await held.wait()
+    await click(discord, board, 4, BOB)  # His board was behind, so this only redraws it.
+    await click(discord, board, 4, BOB)
+    await first.done()
+    await until(lambda: position(board) == "X...O....")
+
+
+async def test_a_dropped_gateway_resumes(discord, bot):
+    await bot.start()
+    board = await new_board(discord)
+    await discord.drop_gateway()
+    await until(lambda: discord.resumes)
+    await click(discord, board, 0)
+    assert position(board) == "X...O...."
+
+
+async def test_a_locked_database_gets_a_message_and_then_recovers(discord, bot):
+    await bot.start()
+    board = await new_board(discord)
+    await until(lambda: bot.sql("SELECT count(message_id) FROM games") == [(1,)])
+    with closing(sqlite3.connect(bot.database)) as intruder:
+        intruder.execute("BEGIN IMMEDIATE")
+        clicked, started = await asyncio.gather(
+            click(discord, board, 0), (await discord.command(BOB)).done()
+        )
+        await until(lambda: clicked.notices and started.notices)
+    assert all("games are safe" in text(each.notices[0]) for each in (clicked, started))
+    await click(discord, board, 0)
+    assert position(board) == "X...O...."
+
+
+@pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="needs Linux's prlimit")
+async def test_a_full_disk_gets_a_message_and_then_recovers(discord, bot):
+    await bot.start()
+    board = await new_board(discord)
+    await until(lambda: bot.sql("SELECT count(message_id) FROM games") == [(1,)])
+    process = psutil.Process(bot.child.pid)
+    roomy = process.rlimit(psutil.RLIMIT_FSIZE)
+    process.rlimit(psutil.RLIMIT_FSIZE, (20_000, roomy[1]))  # No file may grow past this.
+    assert "games are safe" in text((await click(discord, board, 0)).notices[0])
+    retrain = await discord.command(payloads.OWNER, "ttt-admin retrain")
+    await until(lambda: retrain.message and "old log stays" in text(retrain.message))
+    process.rlimit(psutil.RLIMIT_FSIZE, roomy)
+    await click(discord, board, 0)
+    assert position(board) == "X...O...."
+    assert bot.sql("PRAGMA integrity_check") == [("ok",)]
+    assert "free space" in bot.output
+
+
+async def test_a_backup_of_a_running_bot_restores_after_a_kill(discord, bot):
+    await bot.start()
+    board = await new_board(discord)
+    await click(discord, board, 0)
+    assert await shell(bot, "doctor", "--live") == 0
+    assert await shell(bot, "backup", "saved.db") == 0
+    await click(discord, board, "Resign")
+    assert await shell(bot, "backup", "--restore", "saved.db") == 1
+    await bot.stop(signal.SIGKILL)
+    assert await shell(bot, "backup", "--restore", "saved.db") == 0
+    await bot.start()
+    await until(lambda: "to move" in text(board))
+    await click(discord, board, 8)
+    assert position(board).count(".") == 5

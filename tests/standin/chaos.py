@@ -1,0 +1,101 @@
+"""Killing the bot at random moments of play and retraining, and checking what is left."""
+
+import asyncio
+import itertools
+import random
+import signal
+from collections import Counter
+
+from tests.invariants import check_database
+from tests.messages import button_id, cells, free_cells, game_id, labels, position, text
+from tests.standin import payloads
+
+TABLES = 8
+
+
+class Table:
+    """Two people who play game after game, against the AI and against each other."""
+
+    def __init__(self, discord, rng, ids):
+        self.discord, self.rng, self.ids = discord, rng, ids
+        self.board = None
+        self.clicks = 0
+
+    @property
+    def playing(self):
+        return bool(self.board and (free_cells(self.board) or "Accept" in labels(self.board)))
+
+    async def keep_playing(self):
+        while True:
+            await (self.click() if self.playing else self.start())
+
+    async def start(self):
+        self.host, self.guest = next(self.ids), next(self.ids)
+        against_ai = {"level": self.rng.choice(["easy", "master"]), "first": "random"}
+        large = {"board": "5x5", "level": "medium"}
+        options = self.rng.choices([against_ai, {"opponent": self.guest}, large], [5, 4, 1])[0]
+        started = await (await self.discord.command(self.host, **options)).done()
+        self.board = started.message
+
+    async def click(self):
+        if "Accept" in labels(self.board):
+            who, which = self.guest, "Accept"
+        else:
+            who = self.guest if f"<@{self.guest}> to move" in text(self.board) else self.host
+            which = (
+                "Resign" if self.rng.random() < 0.03 else self.rng.choice(free_cells(self.board))
+            )
+        await (await self.discord.click(who, self.board, button_id(self.board, which))).done()
+        self.clicks += 1
+
+    async def finish(self):
+        """No game is stuck: clicking on always ends it."""
+        async with asyncio.timeout(30):
+            while self.playing:
+                await self.click()
+
+
+def check_after_kill(discord, bot):
+    assert bot.sql("PRAGMA integrity_check") == [("ok",)]
+    stored = check_database(bot.database)
+    for message in discord.messages.values():
+        if cells(message):
+            board = stored[game_id(message)]
+            assert all(
+                shown in (".", kept)
+                for shown, kept in zip(position(message), board.cells, strict=True)
+            )
+
+
+async def kill_at_random(discord, bot, kills, seed):
+    """Gives counts of what happened. Any broken promise is an AssertionError."""
+    rng, ids, counts = random.Random(seed), itertools.count(10_000), Counter()
+    tables = [Table(discord, rng, ids) for _ in range(TABLES)]
+    sizes = {50_000}
+    for kill in range(kills):
+        await bot.start()
+        crowd = [asyncio.create_task(table.keep_playing()) for table in tables]
+        if kill % 2:
+            games = rng.randrange(40_000, 150_000)
+            sizes.add(games)
+            await discord.command(payloads.OWNER, "ttt-admin retrain", games=games)
+        await asyncio.sleep(rng.uniform(0.02, 2.5 if kill % 2 else 0.8))
+        await bot.stop(signal.SIGKILL)
+        for task in crowd:
+            task.cancel()
+        for ending in await asyncio.gather(*crowd, return_exceptions=True):
+            assert isinstance(ending, asyncio.CancelledError), ending
+        check_after_kill(discord, bot)
+        ((logged,),) = bot.sql("SELECT x_wins + o_wins + draws FROM logs WHERE size = 3")
+        assert logged in sizes
+        if kill % 2:
+            counts["retrains that landed" if logged == games else "retrains cut short"] += 1
+
+    await bot.start()
+    await asyncio.gather(*(table.finish() for table in tables))
+    assert await bot.stop() == 0
+    check_after_kill(discord, bot)
+    assert "Traceback" not in bot.output, bot.output
+    counts["clicks"] = sum(table.clicks for table in tables)
+    ((counts["finished games"],),) = bot.sql("SELECT count(ending) FROM games")
+    return counts

@@ -1,0 +1,85 @@
+"""Data that a release has stored opens, whole, in every later one."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot.store import FILE_NAME, schema
+from tests.chat.world import open_world, private
+from tests.invariants import check_database
+from tests.messages import position
+from tests.sql import sql
+
+RELEASED = sorted(Path(__file__).with_name("fixtures").glob("format-*.sql"))
+DATABASE = Path(FILE_NAME)
+
+
+def load(script):
+    with closing(sqlite3.connect(DATABASE)) as db:
+        db.executescript(script)
+
+
+def add_migration(monkeypatch, script):
+    Path("next.sql").write_text(script)
+    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, Path("next.sql")])
+    monkeypatch.setattr(schema, "VERSION", schema.VERSION + 1)
+
+
+def test_the_current_format_has_a_fixture():
+    assert f"format-{schema.VERSION}.sql" in [file.name for file in RELEASED]
+
+
+@pytest.mark.parametrize("dump", RELEASED, ids=lambda file: file.stem)
+async def test_a_released_database_plays_on(dump, tmp_path):
+    load(dump.read_text(encoding="utf-8"))
+    ((game_id,),) = sql(DATABASE, "SELECT id FROM games WHERE level = 'hard'")
+    async with open_world(tmp_path) as world:
+        # simcord repeats its IDs, so these are the same server and people as in the dump.
+        for _ in range(100):
+            world.env.backend.snowflake()
+        assert len((await world.services.brain.snapshot(3)).log) == 12
+        assert "**People** · 1 won" in await world.ask(world.alice, "ttt stats")
+        assert "🐱" in await world.configure()
+        carrier = await world.start(world.admin)
+        why = await world.press(world.alice, carrier, f"ttt:1:why:{game_id}:0:0")
+        assert "Why the AI played" in private(why)
+        await world.press(world.alice, carrier, f"ttt:1:resign:{game_id}:0:0")
+        assert position(carrier).count("O") == 1
+    assert len(check_database(DATABASE)) == 5
+
+
+def test_an_upgrade_backs_up_first(monkeypatch):
+    schema.prepare(DATABASE, verify=True)
+    sql(DATABASE, "INSERT INTO moments VALUES ('alive', 1)")
+    version = schema.VERSION
+    add_migration(monkeypatch, "UPDATE moments SET at = 2;\n")
+    schema.prepare(DATABASE, verify=True)
+    backup = Path(f"before-upgrade-format-{version}.sqlite3")
+    for path, (expected, at) in {backup: (version, 1), DATABASE: (version + 1, 2)}.items():
+        assert sql(path, "SELECT user_version, at FROM pragma_user_version, moments") == [
+            (expected, at)
+        ]
+
+
+def test_a_migration_that_fails_changes_nothing(monkeypatch):
+    schema.prepare(DATABASE, verify=True)
+    add_migration(monkeypatch, "DROP TABLE games;\nSELECT nonsense;\n")
+    with pytest.raises(sqlite3.OperationalError):
+        schema.prepare(DATABASE, verify=True)
+    assert sql(DATABASE, "SELECT count(*) FROM games") == [(0,)]
+    assert schema.inspect(DATABASE, verify=True) == schema.VERSION - 1
+
+
+def test_the_first_format_gains_deadlines_and_records():
+    load(
+        schema.MIGRATIONS[0].read_text(encoding="utf-8")
+        + f"PRAGMA user_version = 1; PRAGMA application_id = {schema.APPLICATION_ID};"
+        "INSERT INTO games VALUES"
+        " (1, 5, 6, 7, 3, 'classic', 0, 9, 0, 'en', 0, x'0003010402', 'line', 'X', NULL, 5),"
+        " (2, 5, 6, 8, 3, 'classic', 9, 0, 0, 'en', 0, x'0004', NULL, NULL, NULL, 2);"
+    )
+    schema.prepare(DATABASE, verify=True)
+    assert len(check_database(DATABASE)) == 2
+    assert sql(DATABASE, "SELECT id FROM games WHERE deadline > 0 + strftime('%s')") == [(2,)]

@@ -106,7 +106,7 @@ async def running(module="bot", shards=1, open_games=0):
             crowd = Crowd(discord, bot)
             yield crowd
             assert not crowd.refused, f"{crowd.refused} interactions were refused"
-            assert "ERROR" not in bot.output, bot.output
+            assert "ERROR" not in bot.output, bot.output[:3000]
 
 
 async def speed(shards):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 from bot.errors import Refusal
 from engine import Board
@@ -32,13 +32,11 @@ class Ending(StrEnum):
     GONE = "gone"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Game:
+class Game(NamedTuple):
     id: int
     """The ID of the interaction that started it, so no other database can have used it."""
     guild_id: int
     channel_id: int
-    message_id: int | None = None
     reachable: bool
     """Whether the bot can edit the message between clicks. A user-installed app cannot."""
 
@@ -48,9 +46,6 @@ class Game:
     x_id: int | None
     """None for the free seat of an open challenge, and for someone who erased their record."""
     o_id: int | None
-    host_id: int | None = None
-    invited: bool = False
-    """True until the invitation is accepted."""
     seed: int
 
     language: str
@@ -61,6 +56,11 @@ class Game:
     started_at: int
     move_time: int
     deadline: int
+
+    message_id: int | None = None
+    host_id: int | None = None
+    invited: bool = False
+    """True until the invitation is accepted."""
     moves: bytes = b""
     reasoning: str | None = None
     """The decision behind the AI's last move, from `Decision.to_json`."""
@@ -85,8 +85,9 @@ class Game:
         return self.level is None and not self.invited and self.ending is None
 
     @property
-    def has_result(self) -> bool:
-        return self.winner is not None or self.ending is Ending.DRAW
+    def is_rated(self) -> bool:
+        has_result = self.winner is not None or self.ending is Ending.DRAW
+        return has_result and self.level is None and self.guild_id != NO_GUILD
 
     @property
     def guest_id(self) -> int | None:
@@ -121,9 +122,9 @@ class Game:
             return self
         if user_id == self.host_id:
             raise Refusal("own_invitation")
-        seated = replace(self, x_id=self.x_id or user_id, o_id=self.o_id or user_id)
+        seated = self._replace(x_id=self.x_id or user_id, o_id=self.o_id or user_id)
         seated.mark_of(user_id)
-        return replace(seated, invited=False, deadline=now + self.move_time)
+        return seated._replace(invited=False, deadline=now + self.move_time)
 
     def withdrawn(self, user_id: int, ending: Ending) -> Game:
         """An invitation, cancelled by its host or declined by its guest."""
@@ -142,7 +143,7 @@ class Game:
             raise Refusal("not_your_turn")
         if cell not in self.board.free:
             raise Refusal("cell_taken")
-        game = replace(self, moves=self.moves + bytes([cell]), deadline=now + self.move_time)
+        game = self._replace(moves=self.moves + bytes([cell]), deadline=now + self.move_time)
         if game.board.winner:
             return game.ended(Ending.LINE, mark)
         return game.ended(Ending.DRAW) if game.board.is_over else game
@@ -151,7 +152,7 @@ class Game:
         """After the AI's move."""
         if ply != len(self.moves) or self.ending:
             return self
-        return replace(self.moved(AI, ply, decision.move, now), reasoning=decision.to_json())
+        return self.moved(AI, ply, decision.move, now)._replace(reasoning=decision.to_json())
 
     def hinted(self, user_id: int) -> Game:
         mark = self.mark_of(user_id)
@@ -161,7 +162,7 @@ class Game:
             raise Refusal("no_hints_in_duels")
         if mark != self.board.turn:
             raise Refusal("not_your_turn")
-        return replace(self, helped=True)
+        return self._replace(helped=True)
 
     def resigned(self, user_id: int) -> Game:
         mark = self.mark_of(user_id)
@@ -187,7 +188,7 @@ class Game:
 
     def ended(self, ending: Ending, winner: Mark | None = None) -> Game:
         """A game ends once: a second ending changes nothing."""
-        return self if self.ending else replace(self, ending=ending, winner=winner)
+        return self if self.ending else self._replace(ending=ending, winner=winner)
 
 
 @lru_cache(maxsize=4096)

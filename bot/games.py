@@ -1,7 +1,6 @@
 """Taking turns in stored games. Knows neither Discord nor SQL."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from bot.brain import Brain
 from bot.errors import Refusal
@@ -54,7 +53,7 @@ class Games:
         return game, await self._brain.decide(game.board, "master", game.seed)
 
     async def posted(self, game: Game, message_id: int) -> Game:
-        return await self.change(game, lambda game: replace(game, message_id=message_id))
+        return await self.change(game, lambda game: game._replace(message_id=message_id))
 
     async def close(self, game: Game, ending: Ending) -> Game:
         """End a game with no result."""

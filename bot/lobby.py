@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 from weakref import WeakValueDictionary
 
@@ -61,8 +61,7 @@ class Lobby:
         """With no guest, anyone may join."""
         if guest == request.user_id:
             raise Refusal("challenge_self")
-        game = replace(
-            self._new(request, size, None, _seats(request.user_id, guest, first)),
+        game = self._new(request, size, None, _seats(request.user_id, guest, first))._replace(
             host_id=request.user_id,
             invited=True,
             deadline=self._now() + INVITATION_TIME,
@@ -95,7 +94,7 @@ class Lobby:
             while True:
                 await self._check_rematch(old, request.user_id)
                 if old.level is None and old.rematch_by is None:
-                    asked = replace(old, rematch_by=request.user_id)
+                    asked = old._replace(rematch_by=request.user_id)
                     if saved := await self._store.games.save(old, asked, self._now()):
                         return saved
                 else:

@@ -12,6 +12,7 @@ from babel.numbers import format_decimal, format_percent
 from babel.units import format_unit
 
 ENGLISH = "en"
+_WHOLE = "#,##0"
 _UNITS = {"hour": 3600, "minute": 60, "second": 1}
 
 Entry = str | dict[str, str]
@@ -58,7 +59,9 @@ class Texts:
         unit, size = next((u, s) for u, s in _UNITS.items() if seconds % s == 0)
         return format_unit(seconds // size, f"duration-{unit}", "short", locale=self.locale)
 
-    def number(self, value: float, pattern: str = "#,##0") -> str:
+    def number(self, value: float, pattern: str = _WHOLE) -> str:
+        if pattern == _WHOLE and 0 <= value < 1000 and isinstance(value, int):
+            return str(value)  # Babel would say the same, slowly.
         return format_decimal(value, pattern, locale=self.locale)
 
     def percent(self, share: float) -> str:

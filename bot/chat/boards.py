@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import discord
 
@@ -97,7 +97,7 @@ class Boards:
                     raise
                 # A server's own emoji can be deleted in mid-game.
                 plain = ServerSettings()
-                await edit(board_view(replace(drawn, x_face=plain.x_face, o_face=plain.o_face)))
+                await edit(board_view(drawn._replace(x_face=plain.x_face, o_face=plain.o_face)))
 
     async def _draw_with_answer(self, game: Game, edit: Edit) -> bool:
         thinking = asyncio.create_task(self._ai_move(game))

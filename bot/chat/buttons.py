@@ -2,11 +2,12 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import discord
-from discord import ui
 
+from bot.chat.views.parts import Component
 from bot.errors import Refusal
 
 _ID = re.compile(r"ttt:1:([a-z]+):([0-9]{1,19}):([0-9]{1,19}):([0-9]{1,6})")
@@ -65,8 +66,16 @@ class Press(NamedTuple):
         emoji: str | None = None,
         style: discord.ButtonStyle = discord.ButtonStyle.secondary,
         disabled: bool = False,
-    ) -> ui.Button[ui.LayoutView]:
-        custom_id = f"ttt:1:{self.action}:{self.subject}:{self.step}:{self.value}"
-        return ui.Button(
-            custom_id=custom_id, label=label, emoji=emoji, style=style, disabled=disabled
-        )
+    ) -> Component:
+        return {
+            "type": 2,
+            "custom_id": f"ttt:1:{self.action}:{self.subject}:{self.step}:{self.value}",
+            "style": style.value,
+            "disabled": disabled,
+            **({"emoji": _emoji(emoji)} if emoji else {"label": label}),
+        }
+
+
+@lru_cache(maxsize=1024)
+def _emoji(face: str) -> object:
+    return discord.PartialEmoji.from_str(face).to_dict()

@@ -1,5 +1,6 @@
 """`tictactoe run`."""
 
+import gc
 import logging
 import os
 import re
@@ -38,6 +39,7 @@ async def _serve(settings: Settings, token: str) -> None:
     from bot.chat.process import serve
 
     await stored_log(settings, 3, verify=True)
+    gc.freeze()  # Or each full collection would walk every imported module, and stall clicks.
     await serve(settings, token, out.print)
 
 

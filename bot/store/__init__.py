@@ -1,7 +1,9 @@
 """All SQL lives in this package."""
 
+import asyncio
 from pathlib import Path
 
+from bot.store import schema
 from bot.store.database import Database
 from bot.store.games import GameTable
 from bot.store.logs import LogTable
@@ -17,8 +19,9 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
         self._db = Database(self.path)
+        self._bulk = Database(self.path)  # A log is megabytes: clicks must not queue behind it.
         self.games = GameTable(self._db)
-        self.logs = LogTable(self._db)
+        self.logs = LogTable(self._bulk)
         self.moments = MomentTable(self._db)
         self.pings = PingTable(self._db)
         self.records = Records(self._db)
@@ -26,7 +29,10 @@ class Store:
 
     async def open(self, *, verify: bool = False) -> None:
         """Create or migrate the file. `verify` first reads all of it, looking for damage."""
-        await self._db.open(verify=verify)
+        await asyncio.to_thread(schema.prepare, self.path, verify=verify)
+        await self._db.open()
+        await self._bulk.open()
 
     async def close(self) -> None:
+        await self._bulk.close()
         await self._db.close()

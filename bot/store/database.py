@@ -1,7 +1,8 @@
-"""Two aiosqlite connections: one reads, and one writes under a lock."""
+"""Two aiosqlite connections: one reads, and one writes."""
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
@@ -9,30 +10,31 @@ from pathlib import Path
 
 import aiosqlite
 
-from bot.store import schema
-from bot.store.failures import explained, locked
+from bot.store.failures import explained, is_locked
 
 Values = Sequence[object] | Mapping[str, object]
 Execute = Callable[[str, Values], Awaitable[list[sqlite3.Row]]]
 
 PATIENCE = 4.0
-"""Seconds that a write waits for its turn, and again for another process's lock."""
+"""Seconds for which a statement is retried while another connection holds the file's lock."""
+ONE_TRY = 0.02
+"""SQLite's own wait. It is short because every queued statement sits through it in turn."""
 
 
 class Database:
-    """aiosqlite queues statements, not transactions: without the lock, one task would commit
-    another's half-finished work. Reads have their own connection so that they never see it."""
+    """aiosqlite queues statements, not transactions, so one task could commit another's
+    half-finished work. A transaction therefore shuts out other writes, and reads have a
+    connection of their own. Single statements queue freely, which keeps the thread busy."""
 
     _reader: aiosqlite.Connection
     _writer: aiosqlite.Connection
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._lock = asyncio.Lock()
+        self._in_transaction = asyncio.Lock()
         self._connections: list[aiosqlite.Connection] = []
 
-    async def open(self, *, verify: bool) -> None:
-        await asyncio.to_thread(schema.prepare, self._path, verify=verify)
+    async def open(self) -> None:
         self._reader = await self._connect()
         self._writer = await self._connect()
 
@@ -41,49 +43,66 @@ class Database:
             await self._connections.pop().close()
 
     async def read(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
-        return await self._execute(self._reader, sql, values)
+        return await self._patiently(lambda: _execute(self._reader, sql, values))
 
     async def write(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
         """Run one statement as its own transaction."""
-        async with self._turn() as execute:
-            return await execute(sql, values)
+
+        async def attempt() -> list[sqlite3.Row]:
+            async with self._in_transaction:
+                pass  # Nothing yields from here until the statement is in the queue.
+            return await _execute(self._writer, sql, values)
+
+        return await self._patiently(attempt)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Execute]:
-        async with self._turn() as execute:
-            try:
-                await execute("BEGIN IMMEDIATE", ())
-                yield execute
-                await execute("COMMIT", ())
-            except BaseException:
-                # Cancelling a task does not withdraw its statement, so even BEGIN needs undoing.
-                await self._writer.rollback()
-                raise
+        await self._patiently(self._begin)
+        try:
+            with explained(self._path):
+                yield partial(_execute, self._writer)
+                await self._writer.commit()
+        except BaseException:
+            await self._abandon()
+            raise
+        self._in_transaction.release()
 
-    @asynccontextmanager
-    async def _turn(self) -> AsyncIterator[Execute]:
+    async def _begin(self) -> list[sqlite3.Row]:
+        await self._in_transaction.acquire()
         try:
-            async with asyncio.timeout(PATIENCE):
-                await self._lock.acquire()
-        except TimeoutError:
-            raise locked(self._path) from None
+            return await _execute(self._writer, "BEGIN IMMEDIATE", ())
+        except BaseException:
+            await self._abandon()  # Cancelling a task does not withdraw its statement.
+            raise
+
+    async def _abandon(self) -> None:
         try:
-            yield partial(self._execute, self._writer)
+            await self._writer.rollback()
         finally:
-            self._lock.release()
+            self._in_transaction.release()
 
-    async def _execute(
-        self, connection: aiosqlite.Connection, sql: str, values: Values
+    async def _patiently(
+        self, attempt: Callable[[], Awaitable[list[sqlite3.Row]]]
     ) -> list[sqlite3.Row]:
+        give_up = time.perf_counter() + PATIENCE
         with explained(self._path):
-            return list(await connection.execute_fetchall(sql, values))
+            while True:
+                try:
+                    return await attempt()
+                except sqlite3.OperationalError as error:
+                    if not is_locked(error) or time.perf_counter() > give_up:
+                        raise
 
     async def _connect(self) -> aiosqlite.Connection:
         with explained(self._path):
-            connection = await aiosqlite.connect(self._path, isolation_level=None, timeout=PATIENCE)
+            connection = await aiosqlite.connect(self._path, isolation_level=None, timeout=ONE_TRY)
         self._connections.append(connection)
         connection.row_factory = sqlite3.Row
-        # In WAL mode this survives any crash of the process, without an fsync for each click.
-        await self._execute(connection, "PRAGMA synchronous = NORMAL", ())
-        await self._execute(connection, f"PRAGMA journal_size_limit = {16 << 20}", ())
+        # In WAL mode, NORMAL survives any crash of the process without an fsync for each click.
+        for pragma in ("synchronous = NORMAL", f"journal_size_limit = {16 << 20}"):
+            await self._patiently(partial(_execute, connection, f"PRAGMA {pragma}", ()))
         return connection
+
+
+async def _execute(connection: aiosqlite.Connection, sql: str, values: Values) -> list[sqlite3.Row]:
+    return list(await connection.execute_fetchall(sql, values))

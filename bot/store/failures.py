@@ -14,8 +14,8 @@ def damaged(path: Path, detail: str) -> StoreError:
     )
 
 
-def locked(path: Path) -> StoreError:
-    return StoreError(f"{path} is locked by another program. Close that program and try again.")
+def is_locked(error: sqlite3.Error) -> bool:
+    return _code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
 
 def unwritable(path: Path, detail: str) -> StoreError:
@@ -30,9 +30,11 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
-        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
-            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
-                raise locked(path) from error
+        if is_locked(error):
+            raise StoreError(
+                f"{path} is locked by another program. Close that program and try again."
+            ) from error
+        match _code(error):
             case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
                 raise damaged(path, str(error)) from error
             case (
@@ -43,3 +45,7 @@ def explained(path: Path) -> Iterator[None]:
             ):
                 raise unwritable(path, str(error)) from error
         raise
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

@@ -1,16 +1,14 @@
 """The games table. Its columns are the fields of `Game`, and `redraw_at`."""
 
 import sqlite3
-from dataclasses import fields, replace
-from typing import Any
 
 from bot.game import Ending, Game
 from bot.store import moments
 from bot.store.database import Database, Execute, Values
-from bot.store.results import count_result
+from bot.store.ratings import rate_duel
 
-COLUMNS = tuple(field.name for field in fields(Game))
-INSERT = f"INSERT INTO games ({', '.join(COLUMNS)}) VALUES ({', '.join('?' * len(COLUMNS))})"
+COLUMNS = Game._fields
+_INSERT = f"INSERT INTO games ({', '.join(COLUMNS)}) VALUES ({', '.join('?' * len(COLUMNS))})"
 _SELECT = f"SELECT {', '.join(COLUMNS)} FROM games"
 
 _JUST_BEFORE = 60
@@ -24,25 +22,25 @@ class GameTable:
         return next(iter(await self._select(f"{_SELECT} WHERE id = ?", [game_id])), None)
 
     async def add(self, game: Game) -> None:
-        await self._db.write(INSERT, row_of(game))
+        await self._db.write(_INSERT, game)
 
     async def add_rematch(self, old: Game, game: Game) -> bool:
         """False, with nothing added, if `old` has been saved since it was loaded."""
         async with self._db.transaction() as execute:
-            if linked := await _update(execute, old, replace(old, rematch_id=game.id)):
-                await execute(INSERT, row_of(game))
+            if linked := await _update(execute, old, old._replace(rematch_id=game.id)):
+                await execute(_INSERT, game)
         return linked is not None
 
     async def save(self, before: Game, after: Game, now: int) -> Game | None:
         """The saved game, or None if the stored one is no longer `before`.
 
-        The save that ends a game counts its result, in the same transaction.
+        The save that ends a game counts its result, by a trigger, and rates it if it is a duel.
         """
-        if before.ending or not after.has_result:
+        if before.ending or not after.is_rated:
             return await _update(self._db.write, before, after)
         async with self._db.transaction() as execute:
             if saved := await _update(execute, before, after):
-                await count_result(execute, saved, now)
+                await rate_duel(execute, saved, now)
         return saved
 
     async def open_of(self, user_id: int, guild_id: int | None) -> list[Game]:
@@ -114,9 +112,9 @@ class GameTable:
 
 
 async def _update(execute: Execute, before: Game, after: Game) -> Game | None:
-    after = replace(after, revision=before.revision + 1)
+    after = after._replace(revision=before.revision + 1)
     # SQLite rewrites the indexes of every column that is named, so name only those that changed.
-    changes = {c: getattr(after, c) for c in COLUMNS if getattr(after, c) != getattr(before, c)}
+    changes = {c: new for c, old, new in zip(COLUMNS, before, after, strict=True) if new != old}
     saved = await execute(
         f"UPDATE games SET {', '.join(f'{column} = ?' for column in changes)}"
         " WHERE id = ? AND revision = ? RETURNING id",
@@ -125,13 +123,6 @@ async def _update(execute: Execute, before: Game, after: Game) -> Game | None:
     return after if saved else None
 
 
-def row_of(game: Game) -> list[object]:
-    return [getattr(game, column) for column in COLUMNS]
-
-
 def _game(row: sqlite3.Row) -> Game:
-    values: dict[str, Any] = dict(zip(COLUMNS, row, strict=True))
-    values["ending"] = values["ending"] and Ending(values["ending"])
-    for flag in ("reachable", "invited", "helped"):
-        values[flag] = bool(values[flag])
-    return Game(**values)
+    game = Game._make(row)
+    return game._replace(ending=Ending(game.ending)) if game.ending else game

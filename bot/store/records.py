@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from bot.store.database import Database
-from bot.store.results import PEOPLE
+
+PEOPLE = "people"
+"""The opponent in a tally of duels."""
 
 
 class Tally(NamedTuple):

@@ -1,9 +1,9 @@
 """A game's message: the invitation, or the board."""
 
-from discord import ButtonStyle, ui
+from discord import ButtonStyle
 
 from bot.chat.buttons import Action, Press
-from bot.chat.views.parts import View, board_name, card, lines
+from bot.chat.views.parts import Component, View, board_name, card, lines, row
 from bot.game import AI, Game
 from bot.server import FREE_FACE
 from bot.texts import Moment, Texts, texts_for
@@ -45,7 +45,7 @@ def _mention(t: Texts, user_id: int | None) -> str:
     return f"<@{user_id}>" if user_id else t("board.someone")
 
 
-def _invitation(t: Texts, game: Game) -> list[str | ui.Item[View]]:
+def _invitation(t: Texts, game: Game) -> list[str | Component]:
     people = {"host": _mention(t, game.host_id), "guest": _mention(t, game.guest_id)}
     if game.ending:
         return [f"**{t(f'ending.{game.ending}', **people)}**"]
@@ -59,11 +59,11 @@ def _invitation(t: Texts, game: Game) -> list[str | ui.Item[View]]:
         key, answers = "open", [_button(t, game, Action.ACCEPT, "join")]
     return [
         lines(f"**{t(f'invitation.{key}', **people)}**", f"-# {terms}"),
-        ui.ActionRow(*answers, _button(t, game, Action.CANCEL)),
+        row(*answers, _button(t, game, Action.CANCEL)),
     ]
 
 
-def _cells(game: Game) -> list[ui.ActionRow[View]]:
+def _cells(game: Game) -> list[Component]:
     faces = {"X": game.x_face, "O": game.o_face, ".": FREE_FACE}
     styles = dict.fromkeys(game.moves[-1:], ButtonStyle.primary)
     styles |= dict.fromkeys(game.board.winning_cells, ButtonStyle.success)
@@ -77,7 +77,7 @@ def _cells(game: Game) -> list[ui.ActionRow[View]]:
         )
         for cell, mark in enumerate(game.board.cells)
     ]
-    return [ui.ActionRow(*buttons[i : i + game.size]) for i in range(0, len(buttons), game.size)]
+    return [row(*buttons[i : i + game.size]) for i in range(0, len(buttons), game.size)]
 
 
 def _status(t: Texts, game: Game) -> str:
@@ -107,7 +107,7 @@ def _footnote(t: Texts, game: Game) -> str | None:
     return "-# " + " · ".join(notes) if notes else None
 
 
-def _controls(t: Texts, game: Game) -> ui.ActionRow[View]:
+def _controls(t: Texts, game: Game) -> Component:
     offered = {
         Action.REMATCH: game.ending,
         Action.REVIEW: game.ending and game.moves,
@@ -115,9 +115,9 @@ def _controls(t: Texts, game: Game) -> ui.ActionRow[View]:
         Action.WHY: game.reasoning,
         Action.RESIGN: not game.ending,
     }
-    return ui.ActionRow(*(_button(t, game, action) for action, shown in offered.items() if shown))
+    return row(*(_button(t, game, action) for action, shown in offered.items() if shown))
 
 
-def _button(t: Texts, game: Game, action: Action, label: str | None = None) -> ui.Button[View]:
+def _button(t: Texts, game: Game, action: Action, label: str | None = None) -> Component:
     style = STYLES.get(action, ButtonStyle.secondary)
     return Press(action, game.id).button(t(f"button.{label or action}"), style=style)

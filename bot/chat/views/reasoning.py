@@ -1,10 +1,7 @@
 """Why?, Hint and Review: a picture, and the same facts in words."""
 
-import discord
-from discord import ui
-
 from bot.chat.views.board import face, name
-from bot.chat.views.parts import View, card, lines
+from bot.chat.views.parts import View, card, lines, picture
 from bot.game import Game
 from bot.texts import Texts
 from engine.decision import Candidate, Decision, Tag
@@ -20,7 +17,7 @@ def decision_view(t: Texts, title: str, decision: Decision) -> View:
     ranked = sorted(decision.candidates, key=lambda c: (c.cell != decision.move, -(c.score or 0)))
     return card(
         lines(f"### {t(title, cell=decision.move + 1)}", t(f"basis.{decision.basis}")),
-        _picture(t("why.alt")),
+        picture(PICTURE, t("why.alt")),
         lines(*(_candidate(t, c, chosen=c.cell == decision.move) for c in ranked)),
         f"-# {t('why.legend')}",
     )
@@ -33,7 +30,7 @@ def review_view(t: Texts, game: Game, mistakes: list[Mistake], pictured: Mistake
     return card(
         title,
         lines(*(_mistake(t, game, mistake) for mistake in mistakes[-MOST_MISTAKES:])),
-        _picture(t("review.alt")),
+        picture(PICTURE, t("review.alt")),
         "-# " + t("review.legend", number=pictured.board.ply + 1),
     )
 
@@ -58,10 +55,4 @@ def _mistake(t: Texts, game: Game, mistake: Mistake) -> str:
         player=f"{face(game, mark)} {name(t, game, mark)}",
         played=mistake.played + 1,
         better=mistake.better + 1,
-    )
-
-
-def _picture(description: str) -> ui.MediaGallery[View]:
-    return ui.MediaGallery(
-        discord.MediaGalleryItem(f"attachment://{PICTURE}", description=description)
     )

@@ -1,13 +1,12 @@
 """A person's record, and a server's leaderboard."""
 
-from discord import ButtonStyle, ui
+from discord import ButtonStyle
 
 from bot.chat.buttons import Action, Press
 from bot.chat.views.lists import PAGE, pager
-from bot.chat.views.parts import View, board_name, card, lines
+from bot.chat.views.parts import Component, View, board_name, card, lines, row
 from bot.ratings import RIVALS_TO_RANK
-from bot.store.records import Standing, Tally
-from bot.store.results import PEOPLE
+from bot.store.records import PEOPLE, Standing, Tally
 from bot.texts import Texts
 from engine.players import LEVELS
 
@@ -17,7 +16,7 @@ OPPONENTS = (PEOPLE, *LEVELS)
 def stats_view(
     t: Texts, user_id: int, tallies: list[Tally], points: dict[int, float], *, own: bool
 ) -> View:
-    parts: list[str | ui.Item[View]] = [f"### {t('stats.title', player=f'<@{user_id}>')}"]
+    parts: list[str | Component] = [f"### {t('stats.title', player=f'<@{user_id}>')}"]
     tallies = sorted(tallies, key=lambda tally: OPPONENTS.index(tally.opponent))
     for size in sorted({tally.size for tally in tallies}):
         rating = f" · {t('stats.rating', points=round(points[size]))}" if size in points else ""
@@ -26,14 +25,14 @@ def stats_view(
     if not tallies:
         parts.append(t("stats.none"))
     if own:
-        parts.append(ui.ActionRow(Press(Action.ERASE, 0).button(t("button.erase"))))
+        parts.append(row(Press(Action.ERASE, 0).button(t("button.erase"))))
     return card(*parts)
 
 
 def confirm_erase_view(t: Texts) -> View:
     return card(
         t("erase.warning"),
-        ui.ActionRow(
+        row(
             Press(Action.ERASED, 0).button(t("button.erased"), style=ButtonStyle.danger),
             Press(Action.KEEP, 0).button(t("button.keep")),
         ),
@@ -41,7 +40,7 @@ def confirm_erase_view(t: Texts) -> View:
 
 
 def leaderboard_view(t: Texts, size: int, leaders: list[Standing], page: int, last: int) -> View:
-    rows = (_standing(t, place, row) for place, row in enumerate(leaders, page * PAGE + 1))
+    rows = (_standing(t, place, leader) for place, leader in enumerate(leaders, page * PAGE + 1))
     return card(
         f"### {t('leaderboard.title', board=board_name(size))}",
         lines(*rows) or t("leaderboard.none"),
@@ -59,14 +58,14 @@ def _tally(t: Texts, tally: Tally) -> str:
     return f"- **{opponent}** · " + " · ".join(facts)
 
 
-def _standing(t: Texts, place: int, row: Standing) -> str:
-    facts = [f"<@{row.user_id}>", f"**{t.number(row.points)}**", _results(t, row)]
-    if row.rivals < RIVALS_TO_RANK:
+def _standing(t: Texts, place: int, leader: Standing) -> str:
+    facts = [f"<@{leader.user_id}>", f"**{t.number(leader.points)}**", _results(t, leader)]
+    if leader.rivals < RIVALS_TO_RANK:
         return "▫️ " + " · ".join(
-            [*facts, t("leaderboard.needs", count=RIVALS_TO_RANK - row.rivals)]
+            [*facts, t("leaderboard.needs", count=RIVALS_TO_RANK - leader.rivals)]
         )
     return {1: "🥇 ", 2: "🥈 ", 3: "🥉 "}.get(place, f"`{place}.` ") + " · ".join(facts)
 
 
-def _results(t: Texts, row: Tally | Standing) -> str:
-    return t("why.games", wins=row.wins, draws=row.draws, losses=row.losses)
+def _results(t: Texts, record: Tally | Standing) -> str:
+    return t("why.games", wins=record.wins, draws=record.draws, losses=record.losses)

@@ -45,6 +45,8 @@ class Crowd:
 
     async def interact(self):
         """One click on a game that is waiting for one, or else one new game."""
+        while self.waiting and not free_cells(self.waiting[0][1]):
+            self.waiting.pop(0)  # A slow move by the AI has ended it since.
         if self.waiting:
             person, board, clicks = self.waiting.pop(0)
             cell = button_id(board, self.rng.choice(free_cells(board)))

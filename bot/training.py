@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,6 +20,9 @@ from engine.grade import Grade, grade
 from engine.log import Results
 
 logger = logging.getLogger(__name__)
+
+WORK, REST = 0.001, 0.002
+"""Seconds, in turn, while a log is graded."""
 
 
 @dataclass(frozen=True)
@@ -95,8 +99,7 @@ class Training:
         self, progress: Progress, seed: int | None, size: int = 3, *, force: bool
     ) -> Report:
         def advance(played: int) -> None:
-            if self._stopping.is_set():
-                raise Refusal("restarting")
+            self._check_not_stopping()
             progress.played = played
 
         log = await asyncio.to_thread(
@@ -107,7 +110,7 @@ class Training:
     async def adopt(self, log: SelfPlayLog, *, force: bool) -> Report:
         """Audit `log`, and put it in use unless `master` would make more mistakes on it."""
         before = await self._grade_of_current(log)
-        after = await asyncio.to_thread(grade, log, self._brain.backend)
+        after = await self._grade(log)
         report = Report(log.size, log.results, before, after, force)
         if report.live:
             await self._brain.publish(log)
@@ -118,6 +121,27 @@ class Training:
         )
         return report
 
+    def stop(self) -> None:
+        """Abandon a retrain at its next batch of games."""
+        self._stopping.set()
+
+    async def _grade(self, log: SelfPlayLog) -> Grade:
+        rested = time.perf_counter()
+
+        def pause() -> None:
+            """A thread that never lets go of the GIL would slow every click several times over."""
+            nonlocal rested
+            if time.perf_counter() - rested > WORK:
+                self._check_not_stopping()
+                time.sleep(REST)
+                rested = time.perf_counter()
+
+        return await asyncio.to_thread(grade, log, self._brain.backend, pause)
+
+    def _check_not_stopping(self) -> None:
+        if self._stopping.is_set():
+            raise Refusal("restarting")
+
     async def _grade_of_current(self, new: SelfPlayLog) -> Grade | None:
         if await self._store.logs.info(new.size) is None:
             return None
@@ -126,10 +150,6 @@ class Training:
             log = (await self._brain.snapshot(new.size)).log
         except DamagedLogError:
             return None
-        found = await asyncio.to_thread(grade, log, self._brain.backend)
+        found = await self._grade(log)
         # A smaller log gets no benefit of the doubt, or it could be worn down a margin at a time.
         return found if len(new) >= len(log) else found._replace(margin=0)
-
-    def stop(self) -> None:
-        """Abandon a retrain at its next batch of games."""
-        self._stopping.set()

@@ -1,5 +1,6 @@
 """A quick measure of what a log is worth to `master`, to compare one log with another."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from engine import solver
 from engine.audit import SIDES, at_random, odds, player
+from engine.board import Board
 from engine.five import forcing
 from engine.five.bits import CELLS, Masks, each_cell, free, sides
 from engine.five.instinct import Instinct
@@ -28,26 +30,33 @@ class Grade(NamedTuple):
     """As X, then as O. Empty on 5×5."""
 
 
-def grade(log: SelfPlayLog, network: Backend = "auto") -> Grade:
+def grade(
+    log: SelfPlayLog, network: Backend = "auto", pause: Callable[[], None] = lambda: None
+) -> Grade:
+    """On 3×3 this is a second of plain Python, so `pause` is called between its positions."""
     if isinstance(log.lessons, Instinct):
         return _grade_instinct(log.lessons, Trainer(network, np.random.default_rng(0)))
+    mistakes = 0
+    for board in reversed(solver.open_positions()):  # From the end, the solver's steps are short.
+        pause()
+        mistakes += _can_go_wrong(board, log.lessons)
     master = player(log, "master", network=network)
-    wins = tuple(float(odds(master, side, at_random).wins) for side in SIDES)
-    return Grade(_possible_mistakes(log.lessons), len(solver.open_positions()), 0, wins)
+
+    def move(board: Board) -> int:
+        pause()
+        return master(board)
+
+    wins = tuple(float(odds(move, side, at_random).wins) for side in SIDES)
+    return Grade(mistakes, len(solver.open_positions()), 0, wins)
 
 
-def _possible_mistakes(hindsight: Hindsight) -> int:
-    """Positions in which the filter lets a mistake through to the network.
+def _can_go_wrong(board: Board, hindsight: Hindsight) -> bool:
+    """Whether the filter lets a mistake through to the network.
 
     This bounds the mistakes under every seed, so a weak log cannot pass on a lucky one.
     """
-    return sum(
-        any(
-            cell not in solver.best_moves(board)
-            for cell in survivors(board, learner.foreseen(board, hindsight))
-        )
-        for board in solver.open_positions()
-    )
+    kept = survivors(board, learner.foreseen(board, hindsight))
+    return not set(kept).issubset(solver.best_moves(board))
 
 
 def _grade_instinct(instinct: Instinct, trainer: Trainer) -> Grade:

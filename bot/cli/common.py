@@ -92,17 +92,20 @@ async def stored_log(settings: Settings, size: int, *, verify: bool = False) -> 
             return (await services.brain.snapshot(size, advance)).log
 
 
-def run_until_signal(work: Coroutine[Any, Any, None]) -> None:
+def run_until_signal(
+    work: Coroutine[Any, Any, None], new_loop: Callable[[], asyncio.AbstractEventLoop] | None = None
+) -> None:
     """Run `work`; SIGTERM or Ctrl+C cancels it once, and lets it clean up."""
 
     async def main() -> None:
         task = asyncio.create_task(work)
         for stop in (signal.SIGTERM, signal.SIGINT):
-            with suppress(NotImplementedError):  # On Windows, asyncio.run handles Ctrl+C.
+            with suppress(NotImplementedError):  # On Windows, the runner handles Ctrl+C.
                 asyncio.get_running_loop().add_signal_handler(
                     stop, lambda: task.cancelling() or task.cancel()
                 )
         with suppress(asyncio.CancelledError):
             await task
 
-    asyncio.run(main())
+    with asyncio.Runner(loop_factory=new_loop) as runner:
+        runner.run(main())

@@ -11,6 +11,11 @@ from bot.cli.common import out, run_until_signal, sole_use, stored_log
 from bot.errors import SetupError
 from bot.settings import Settings, load_settings
 
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    from uvloop import new_event_loop
+
 logger = logging.getLogger("bot")
 
 NO_TOKEN = "DISCORD_TOKEN is not set. Put the bot's token in .env, or try: tictactoe demo"
@@ -23,11 +28,8 @@ def run() -> None:
         raise SetupError(NO_TOKEN)
     token = settings.discord_token.get_secret_value()
     _start_logging(settings, token)
-    # The event loop gives up the GIL at every socket and SQL call, and then waits this long for a
-    # thinking thread to hand it back. The default is 5 ms.
-    sys.setswitchinterval(0.0005)
     with sole_use(settings):
-        run_until_signal(_serve(settings, token))
+        run_until_signal(_serve(settings, token), new_event_loop)
     logger.info("Stopped")
     # Python waits for every thread before it exits. All is saved, so a stalled one need not count.
     last_resort = threading.Timer(3, os._exit, [0])
@@ -39,8 +41,17 @@ async def _serve(settings: Settings, token: str) -> None:
     from bot.chat.process import serve
 
     await stored_log(settings, 3, verify=True)
-    gc.freeze()  # Or each full collection would walk every imported module, and stall clicks.
+    _tune_interpreter()
     await serve(settings, token, out.print)
+
+
+def _tune_interpreter() -> None:
+    # The event loop gives up the GIL at every socket call, and then waits this long for a thinking
+    # thread to hand it back. The default is 5 ms.
+    sys.setswitchinterval(0.0005)
+    # Left alone, the collector takes a twelfth of a busy bot's time, on objects that are in use.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 class _Redacting(logging.Formatter):

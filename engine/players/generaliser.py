@@ -34,7 +34,7 @@ class Effort(NamedTuple):
 
 EFFORT = {
     "easy": Effort(horizon=1, games=1, trust=0.3),
-    "medium": Effort(horizon=2, games=2, trust=1),
+    "medium": Effort(horizon=2, games=3, trust=2),
     "hard": Effort(horizon=4, games=10, trust=3),
     "master": Effort(horizon=CELLS, games=500, trust=5, second_looks=5),
 }

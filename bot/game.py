@@ -56,6 +56,7 @@ class Game(NamedTuple):
     started_at: int
     move_time: int
     deadline: int
+    """For the invitation, then for each move, and in the end for an offer of a rematch."""
 
     message_id: int | None = None
     host_id: int | None = None

@@ -47,10 +47,12 @@ class Games:
         finally:
             self._thinking.discard(game.id)
 
-    async def hint(self, game: Game, user_id: int) -> tuple[Game, Decision]:
+    async def hint(self, game: Game, user_id: int) -> Decision:
         """What `master` would play. The game is marked as helped before anyone sees it."""
-        game = await self.change(game, lambda game: game.hinted(user_id))
-        return game, await self._brain.decide(game.board, "master", game.seed)
+        game.hinted(user_id)
+        decision = await self._brain.decide(game.board, "master", game.seed)
+        await self.change(game, lambda game: game.hinted(user_id))
+        return decision
 
     async def posted(self, game: Game, message_id: int) -> Game:
         return await self.change(game, lambda game: game._replace(message_id=message_id))

@@ -93,8 +93,13 @@ class Lobby:
         async with self._room_for(request):
             while True:
                 await self._check_rematch(old, request.user_id)
-                if old.level is None and old.rematch_by is None:
-                    asked = old._replace(rematch_by=request.user_id)
+                # An offer lapses, or someone long gone could be started on a clock.
+                offered_by = old.rematch_by if self._now() < old.deadline else None
+                if offered_by == request.user_id:
+                    raise Refusal("rematch_waiting")
+                if old.level is None and offered_by is None:
+                    lapses = self._now() + INVITATION_TIME
+                    asked = old._replace(rematch_by=request.user_id, deadline=lapses)
                     if saved := await self._store.games.save(old, asked, self._now()):
                         return saved
                 else:
@@ -110,8 +115,6 @@ class Lobby:
             raise Refusal("no_rematch")
         if old.rematch_id and (await self._games.get(old.rematch_id)).ending is not Ending.GONE:
             raise Refusal("rematch_exists")
-        if old.rematch_by == user_id:
-            raise Refusal("rematch_waiting")
 
     @asynccontextmanager
     async def _room_for(self, request: Request) -> AsyncIterator[list[Game]]:

@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from filelock import FileLock, Timeout
@@ -32,22 +32,12 @@ class Report:
     before: Grade | None
     """None if there was no log to compare with."""
     after: Grade
-    forced: bool
+    weaker: bool
+    live: bool
 
     @property
     def games(self) -> int:
         return sum(self.results)
-
-    @property
-    def weaker(self) -> bool:
-        return (
-            self.before is not None
-            and self.after.mistakes > self.before.mistakes + self.before.margin
-        )
-
-    @property
-    def live(self) -> bool:
-        return self.forced or not self.weaker
 
 
 @dataclass
@@ -102,6 +92,8 @@ class Training:
             self._check_not_stopping()
             progress.played = played
 
+        with suppress(DamagedLogError):
+            await self._brain.snapshot(size)  # With no log to beat, any at all would go live.
         log = await asyncio.to_thread(
             SelfPlayLog.generate, progress.games, seed, size, progress=advance
         )
@@ -109,9 +101,14 @@ class Training:
 
     async def adopt(self, log: SelfPlayLog, *, force: bool) -> Report:
         """Audit `log`, and put it in use unless `master` would make more mistakes on it."""
-        before = await self._grade_of_current(log)
-        after = await self._grade(log)
-        report = Report(log.size, log.results, before, after, force)
+        old = await self._current(log.size)
+        before, after = await self._grade(old) if old else None, await self._grade(log)
+        weaker = False
+        if old and before:
+            # A smaller log gets no margin, or the log could be worn down one margin at a time.
+            margin = before.margin if len(log) >= len(old) else 0
+            weaker = after.mistakes > before.mistakes + margin
+        report = Report(log.size, log.results, before, after, weaker, live=force or not weaker)
         if report.live:
             await self._brain.publish(log)
         logger.info(
@@ -122,7 +119,7 @@ class Training:
         return report
 
     def stop(self) -> None:
-        """Abandon a retrain at its next batch of games."""
+        """Abandon a retrain within moments."""
         self._stopping.set()
 
     async def _grade(self, log: SelfPlayLog) -> Grade:
@@ -142,14 +139,11 @@ class Training:
         if self._stopping.is_set():
             raise Refusal("restarting")
 
-    async def _grade_of_current(self, new: SelfPlayLog) -> Grade | None:
-        if await self._store.logs.info(new.size) is None:
+    async def _current(self, size: int) -> SelfPlayLog | None:
+        if await self._store.logs.info(size) is None:
             return None
         try:
             await self._brain.refresh()
-            log = (await self._brain.snapshot(new.size)).log
+            return (await self._brain.snapshot(size)).log
         except DamagedLogError:
             return None
-        found = await self._grade(log)
-        # A smaller log gets no benefit of the doubt, or it could be worn down a margin at a time.
-        return found if len(new) >= len(log) else found._replace(margin=0)

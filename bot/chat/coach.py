@@ -25,7 +25,7 @@ class Coach:
         await self._post(reply, view, lambda: decision_picture(board, decision))
 
     async def hint(self, reply: Reply, game: Game) -> None:
-        game, decision = await self._games.hint(game, reply.user_id)
+        decision = await self._games.hint(game, reply.user_id)
         view = decision_view(reply.t, "why.hint_title", decision)
         await self._post(reply, view, lambda: decision_picture(game.board, decision))
 

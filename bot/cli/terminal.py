@@ -118,7 +118,9 @@ def _draw(board: Board) -> None:
 
 
 def _explain(decision: Decision, level: str) -> None:
-    for tag in (Tag.UNACCEPTABLE, Tag.FORK, Tag.ATTACK) if level == "classic" else ():
+    for tag in (
+        (Tag.UNACCEPTABLE, Tag.FORK, Tag.ATTACK) if level == "classic" else [Tag.UNACCEPTABLE]
+    ):
         cells = ", ".join(str(c.cell + 1) for c in decision.candidates if tag in c.tags)
         out.print(f"{tag.capitalize()} moves: {cells or 'none'}")
     table = Table(box=None)

@@ -6,7 +6,7 @@ from functools import cache
 from random import Random
 
 from engine import prover
-from engine.audit import SIDES, Player
+from engine.audit import SIDES, Odds, Player
 from engine.board import Board, Mark
 from engine.five.bits import SIZE
 
@@ -42,7 +42,7 @@ def survey(move: Player) -> Survey:
         chances=dict(chances),
         missed=dict(missed),
         against_random={
-            side: {r: sum(r == result for result, _ in games[side]) for r in _RESULTS}
+            side: {r: sum(r == result for result, _ in games[side]) for r in Odds._fields}
             for side in SIDES
         },
         beaten_by={
@@ -50,9 +50,6 @@ def survey(move: Player) -> Survey:
             for side in SIDES
         },
     )
-
-
-_RESULTS = ("wins", "draws", "losses")
 
 
 @cache

@@ -8,7 +8,7 @@ import numpy as np
 from engine.board import Board
 from engine.decision import Basis, Candidate, Decision, tags
 from engine.index import MoveIndex, Rows
-from engine.logfile import DRAWN, LOST, WON, priority
+from engine.logfile.rows import DRAWN, LOST, WON, priority
 from engine.network import Recipe, Trainer
 
 RECIPE = Recipe(hidden=4, max_epochs=5000, error_goal=0.01)

@@ -161,3 +161,13 @@ async def test_there_are_no_hints_in_a_duel(world):
     board = await world.duel()
     hint = button_id(board, "Resign").replace("resign", "hint")
     assert "only for games against the AI" in private(await world.press(world.alice, board, hint))
+
+
+async def test_an_old_offer_of_a_rematch_starts_nobodys_clock(world):
+    board = await world.duel()
+    await world.click(world.bob, board, "Resign")
+    await world.click(world.bob, board, "Rematch")
+    await world.wait(601)
+    await world.click(world.alice, board, "Rematch")
+    assert f"{world.alice.mention} asked for a rematch" in text(board)
+    assert world.sql("SELECT count(*) FROM games") == [(1,)]

@@ -41,9 +41,7 @@ async def test_classic_is_for_3x3_only(world):
 
 
 async def test_a_retrain_is_audited_and_leaves_the_other_log(world):
-    await world.restart(retrain_cooldown=0)
     small = world.sql("SELECT id FROM logs")
-    assert "is live" in await world.ask(world.admin, "ttt-admin retrain", board="5x5", seed=1)
     poor = await world.ask(world.admin, "ttt-admin retrain", board="5x5", games=10, seed=1)
     assert "Turned down" in poor
     assert world.sql("SELECT id FROM logs WHERE size = 3") == small

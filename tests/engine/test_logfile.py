@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import SelfPlayLog, logfile
+from engine import SelfPlayLog
 from engine.errors import EngineError
+from engine.logfile import parsing
 
 SMALL = SelfPlayLog.generate(games=12, seed=5)
 
@@ -116,10 +117,10 @@ def test_other_files_are_refused(data, reason):
 
 def test_the_limits_hold_for_gzip_too(text, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(logfile, "MAX_GAMES", 11)
+        patch.setattr(parsing, "MAX_GAMES", 11)
         with pytest.raises(EngineError, match="at most 11 games"):
             load(text)
-    monkeypatch.setattr(logfile, "MAX_BYTES", len(text) - 1)
+    monkeypatch.setattr(parsing, "MAX_BYTES", len(text) - 1)
     for data in (text, gzip.compress(text.encode())):
         with pytest.raises(EngineError, match="over the limit"):
             load(data)

@@ -92,7 +92,9 @@ def _status(t: Texts, game: Game) -> str:
 
 
 def _rematch(t: Texts, game: Game) -> str | None:
-    return t("board.rematch", player=_mention(t, game.rematch_by)) if game.rematch_by else None
+    if game.rematch_by is None:
+        return None
+    return t("board.rematch", player=_mention(t, game.rematch_by), when=Moment(game.deadline))
 
 
 def _footnote(t: Texts, game: Game) -> str | None:

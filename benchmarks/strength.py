@@ -22,7 +22,8 @@ from engine.five.instinct import Instinct
 from engine.players import generaliser, scoring
 
 GAME = pyspiel.load_game("mnk(m=5,n=5,k=4)")
-FIRST_SEED = 100_000
+LOGS = 5
+FIRST_SEED = 200_000
 """The constants were tuned on games with lower seeds."""
 
 
@@ -54,8 +55,12 @@ VARIANTS = {"no network": without_network, "no filter": without_filter}
 
 
 @cache
-def log():
-    return SelfPlayLog.generate(50_000, seed=2, size=5)
+def log(number):
+    return SelfPlayLog.generate(50_000, seed=10 + number, size=5)
+
+
+def log_for(seed):
+    return log(seed // 2 % LOGS)
 
 
 def player(name, seed):
@@ -69,13 +74,15 @@ def player(name, seed):
         with ExitStack() as stack:
             for change in VARIANTS.get(name, tuple)():
                 stack.enter_context(change)
-            return choose_move(board, log(), "master" if name in VARIANTS else name, seed).move
+            return choose_move(
+                board, log_for(seed), "master" if name in VARIANTS else name, seed
+            ).move
 
     return move
 
 
 def game(ours, theirs, seed):
-    log()
+    log_for(seed)  # Not on the clock of the first move.
     side, board, state = "XO"[seed % 2], Board(5), GAME.new_initial_state()
     players = {True: player(ours, seed), False: player(theirs, seed)}
     times = defaultdict(list)
@@ -100,20 +107,20 @@ def match(pool, ours, theirs, games):
     )
 
 
+MATCHES = {
+    "master": [("master", 1_000, 400), ("master", 10_000, 200)],
+    "parts": [(name, sims, n) for sims, n in ((1_000, 400), (10_000, 200)) for name in VARIANTS],
+    "levels": [(upper, lower, 200) for lower, upper in pairwise(generaliser.EFFORT)],
+}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="+", choices=["1000", "10000", "levels"])
-    parser.add_argument("--games", type=int, default=200)
-    parser.add_argument("--processes", type=int, default=2)
-    arguments = parser.parse_args()
-    with ProcessPoolExecutor(arguments.processes) as pool:
-        for part in arguments.parts:
-            if part == "levels":
-                pairs = [(upper, lower) for lower, upper in pairwise(generaliser.EFFORT)]
-            else:
-                pairs = [(ours, int(part)) for ours in ("master", *VARIANTS)]
-            for ours, theirs in pairs:
-                match(pool, ours, theirs, arguments.games)
+    parser.add_argument("matches", nargs="+", choices=MATCHES)
+    with ProcessPoolExecutor(2) as pool:
+        for name in parser.parse_args().matches:
+            for ours, theirs, games in MATCHES[name]:
+                match(pool, ours, theirs, games)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from engine.selfplay import Moves, endings
 MOST_GAMES = 200_000
 """Games past these are not read: they would move no sample by enough to matter."""
 SAMPLES = 400
-RECIPE = Recipe(hidden=2, max_epochs=60, error_goal=0)
+RECIPE = Recipe(hidden=3, max_epochs=100, error_goal=0)
 
 _COUNTS = (32,) * 6  # A board has 28 lines.
 

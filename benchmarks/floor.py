@@ -1,4 +1,7 @@
-"""The floor for the load benchmark: a bare discord.py bot that redraws one fixed board."""
+"""The floor for the load benchmark: a bare discord.py bot that redraws one fixed board.
+
+With FLOOR=full, the board has the text, the controls and the long IDs of a real one.
+"""
 
 import os
 
@@ -8,11 +11,18 @@ from discord import ui
 client = discord.AutoShardedClient(intents=discord.Intents(guilds=True), max_messages=None)
 
 
+FULL = os.environ.get("FLOOR") == "full"
+PREFIX = "ttt:1:cell:1456074443980800016:2:" if FULL else ""
+
+
 def board():
-    cells = [ui.Button(emoji="\N{HEAVY MINUS SIGN}", custom_id=str(cell)) for cell in range(9)]
-    rows = (ui.ActionRow(*cells[start : start + 3]) for start in (0, 3, 6))
+    cells = [ui.Button(emoji="\N{HEAVY MINUS SIGN}", custom_id=f"{PREFIX}{i}") for i in range(9)]
+    parts = [ui.TextDisplay("Tic-tac-toe"), *(ui.ActionRow(*cells[i : i + 3]) for i in (0, 3, 6))]
+    if FULL:
+        controls = (ui.Button(label=x, custom_id=PREFIX + x) for x in ("Hint", "Why?", "Resign"))
+        parts += [ui.TextDisplay("Your move"), ui.ActionRow(*controls)]
     view = ui.LayoutView(timeout=None)
-    view.add_item(ui.Container(ui.TextDisplay("Tic-tac-toe"), *rows))
+    view.add_item(ui.Container(*parts))
     view.stop()
     return view
 

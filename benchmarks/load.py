@@ -22,7 +22,7 @@ from tests.standin.process import BotProcess, until
 from tests.standin.server import StandIn
 
 PLAYERS = 64
-SECONDS = 15
+SECONDS = 12
 
 OPEN_GAMES = """
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
@@ -99,9 +99,12 @@ class Crowd:
 
 
 @asynccontextmanager
-async def running(module="bot", shards=1, open_games=0):
+async def running(module="bot", shards=1, open_games=0, **settings):
     with tempfile.TemporaryDirectory() as folder:
-        async with StandIn(shards) as discord, BotProcess(discord, folder, module) as bot:
+        async with (
+            StandIn(shards) as discord,
+            BotProcess(discord, folder, module, **settings) as bot,
+        ):
             await bot.start()
             if open_games:
                 bot.sql(OPEN_GAMES, open_games)
@@ -112,11 +115,15 @@ async def running(module="bot", shards=1, open_games=0):
 
 
 async def speed(shards):
-    async with running("benchmarks.floor", shards) as crowd:
-        floor = await crowd.throughput()
+    floors = {}
+    for floor in ("bare", "full"):
+        async with running("benchmarks.floor", shards, FLOOR=floor) as crowd:
+            floors[floor] = await crowd.throughput()
     async with running(shards=shards) as crowd:
         ours = await crowd.throughput()
-        print(f"{shards} shard(s): {ours:.0f}/s, floor {floor:.0f}/s, {ours / floor:.0%}")
+        print(f"{shards} shard(s): {ours:.0f}/s")
+        for floor, rate in floors.items():
+            print(f"  {ours / rate:.0%} of the {floor} floor's {rate:.0f}/s")
         half = await crowd.paced(ours / 2, lambda elapsed: elapsed > SECONDS)
         print(f"  at {ours / 2:.0f}/s: {spread(half)}")
 

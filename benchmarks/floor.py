@@ -1,7 +1,4 @@
-"""The floor for the load benchmark: a bare discord.py bot that redraws one fixed board.
-
-With FLOOR=full, the board has the text, the controls and the long IDs of a real one.
-"""
+"""The floor for the load benchmark: a bare discord.py bot that redraws one fixed board."""
 
 import os
 
@@ -11,18 +8,11 @@ from discord import ui
 client = discord.AutoShardedClient(intents=discord.Intents(guilds=True), max_messages=None)
 
 
-FULL = os.environ.get("FLOOR") == "full"
-PREFIX = "ttt:1:cell:1456074443980800016:2:" if FULL else ""
-
-
 def board():
-    cells = [ui.Button(emoji="\N{HEAVY MINUS SIGN}", custom_id=f"{PREFIX}{i}") for i in range(9)]
-    parts = [ui.TextDisplay("Tic-tac-toe"), *(ui.ActionRow(*cells[i : i + 3]) for i in (0, 3, 6))]
-    if FULL:
-        controls = (ui.Button(label=x, custom_id=PREFIX + x) for x in ("Hint", "Why?", "Resign"))
-        parts += [ui.TextDisplay("Your move"), ui.ActionRow(*controls)]
+    cells = [ui.Button(emoji="\N{HEAVY MINUS SIGN}", custom_id=str(cell)) for cell in range(9)]
+    rows = (ui.ActionRow(*cells[start : start + 3]) for start in (0, 3, 6))
     view = ui.LayoutView(timeout=None)
-    view.add_item(ui.Container(*parts))
+    view.add_item(ui.Container(ui.TextDisplay("Tic-tac-toe"), *rows))
     view.stop()
     return view
 

@@ -99,11 +99,11 @@ class Crowd:
 
 
 @asynccontextmanager
-async def running(module="bot", shards=1, open_games=0, **settings):
+async def running(module="bot", shards=1, open_games=0):
     with tempfile.TemporaryDirectory() as folder:
         async with (
             StandIn(shards) as discord,
-            BotProcess(discord, folder, module, **settings) as bot,
+            BotProcess(discord, folder, module) as bot,
         ):
             await bot.start()
             if open_games:
@@ -115,15 +115,11 @@ async def running(module="bot", shards=1, open_games=0, **settings):
 
 
 async def speed(shards):
-    floors = {}
-    for floor in ("bare", "full"):
-        async with running("benchmarks.floor", shards, FLOOR=floor) as crowd:
-            floors[floor] = await crowd.throughput()
+    async with running("benchmarks.floor", shards) as crowd:
+        floor = await crowd.throughput()
     async with running(shards=shards) as crowd:
         ours = await crowd.throughput()
-        print(f"{shards} shard(s): {ours:.0f}/s")
-        for floor, rate in floors.items():
-            print(f"  {ours / rate:.0%} of the {floor} floor's {rate:.0f}/s")
+        print(f"{shards} shard(s): {ours:.0f}/s, floor {floor:.0f}/s, {ours / floor:.0%}")
         half = await crowd.paced(ours / 2, lambda elapsed: elapsed > SECONDS)
         print(f"  at {ours / 2:.0f}/s: {spread(half)}")
 

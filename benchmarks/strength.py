@@ -23,7 +23,7 @@ from engine.players import generaliser, scoring
 
 GAME = pyspiel.load_game("mnk(m=5,n=5,k=4)")
 LOGS = 5
-FIRST_SEED = 200_000
+FIRST_SEED = 300_000
 """The constants were tuned on games with lower seeds."""
 
 
@@ -109,7 +109,7 @@ def match(pool, ours, theirs, games):
 
 MATCHES = {
     "master": [("master", 1_000, 400), ("master", 10_000, 200)],
-    "parts": [(name, sims, n) for sims, n in ((1_000, 400), (10_000, 200)) for name in VARIANTS],
+    "parts": [("no network", 1_000, 400), ("no filter", 1_000, 200)],
     "levels": [(upper, lower, 200) for lower, upper in pairwise(generaliser.EFFORT)],
 }
 

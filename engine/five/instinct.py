@@ -10,6 +10,7 @@ from engine.selfplay import Moves, endings
 MOST_GAMES = 200_000
 """Games past these are not read: they would move no sample by enough to matter."""
 SAMPLES = 400
+OPENING = 6
 RECIPE = Recipe(hidden=3, max_epochs=100, error_goal=0)
 
 _COUNTS = (32,) * 6  # A board has 28 lines.
@@ -36,6 +37,11 @@ class Instinct:
         """
         ply = int(np.bitwise_count(mine[0] | theirs[0]))
         inputs, targets = self._samples[ply]
+        if ply < OPENING:
+            # Early positions all look alike. Those a turn later show what the features are worth.
+            later_inputs, later_targets = self._samples[ply + 2]
+            inputs = np.concatenate([inputs[::2], later_inputs[::2]])
+            targets = np.concatenate([targets[::2], later_targets[::2]])
         centre = inputs.sum(axis=0) / max(len(inputs), 1)  # Centred inputs train far faster.
         network = trainer.fit(inputs - centre, targets, RECIPE)
         return np.array(network.run(_inputs(_features(mine, theirs)) - centre))

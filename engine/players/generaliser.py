@@ -79,7 +79,8 @@ def try_moves(
     mine, theirs = mine[move], theirs[move] | reply
 
     appeal = instinct.appeal(mine, theirs, trainer)
-    odds = np.exp(-SHARPNESS * appeal)
+    # With a mark or two on the board, the network cannot yet tell which reply will tempt.
+    odds = np.exp(-SHARPNESS * min(1, (board.ply + 1) / 4) ** 2 * appeal)
     odds /= np.bincount(move, odds)[move] * len(cells)
     line = np.arange(len(move)).repeat(trainer.rng.multinomial(effort.games * len(cells), odds))
     trapped = forcing.forced_win(mine, theirs) <= effort.horizon

@@ -1,4 +1,5 @@
 import io
+import re
 
 from PIL import Image
 
@@ -26,7 +27,9 @@ async def test_why_shows_the_numbers_that_were_used_even_after_a_retrain(world):
     why = private(result)
     assert "played cell 5" in why
     for c in decision.candidates:
-        (line,) = (line for line in why.splitlines() if f"**{c.cell + 1}** ·" in line)
+        (line,) = (
+            line for line in why.splitlines() if re.search(rf"[* ]{c.cell + 1}(, \d)*\*\* ·", line)
+        )
         assert f"{c.wins:,} won, {c.draws:,} drawn, {c.losses:,} lost" in line
         assert ("allows a forced loss" if c.score is None else f"{c.score:.3f}") in line
     assert (await picture(world, result)).format == "PNG"

@@ -16,7 +16,7 @@ async def test_a_whole_game_with_why_hint_and_review(world):
     await world.click(world.alice, board, 0)
     assert (len(position(board)), labels(board)) == (25, ["Hint", "Why?", "Resign"])
     assert "4 in a row" in text(board)
-    assert private(await world.click(world.alice, board, "Why?")).count(" · ") >= 24
+    assert "score 0." in private(await world.click(world.alice, board, "Why?"))
     assert "estimates" in private(await world.click(world.alice, board, "Hint"))
     await world.restart()
     await world.play_out(world.alice, board)

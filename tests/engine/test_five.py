@@ -137,3 +137,9 @@ def test_review_tells_proof_from_estimate():
     assert found[3].kind == "lost_perhaps_needlessly"
     assert (found[6].kind, found[6].better) == ("perhaps_missed", 14)
     assert not prover.winning_runs(found[3].board.play(found[3].better))
+
+
+def test_master_answers_the_centre_on_its_diagonals(log):
+    """The cells beside the centre look much the same to a random game, and lose far more often."""
+    replies = [choose_move(Board.from_moves([12], 5), log, seed=seed).move for seed in range(4)]
+    assert sum(reply in (6, 8, 16, 18) for reply in replies) >= 3

@@ -15,10 +15,16 @@ MOST_MISTAKES = 10
 def decision_view(t: Texts, title: str, decision: Decision) -> View:
     """`title` is a catalogue key."""
     ranked = sorted(decision.candidates, key=lambda c: (c.cell != decision.move, -(c.score or 0)))
+    rows: dict[tuple[str, str], list[str]] = {}  # Cells with the same facts share a line.
+    for c in ranked:
+        sign = "⭐" if c.cell == decision.move else "🚫" if c.score is None else "▫️"
+        rows.setdefault((sign, _facts(t, c)), []).append(str(c.cell + 1))
     return card(
         lines(f"### {t(title, cell=decision.move + 1)}", t(f"basis.{decision.basis}")),
         picture(PICTURE, t("why.alt")),
-        lines(*(_candidate(t, c, chosen=c.cell == decision.move) for c in ranked)),
+        lines(
+            *(f"{sign} **{', '.join(cells)}** · {facts}" for (sign, facts), cells in rows.items())
+        ),
         f"-# {t('why.legend')}",
     )
 
@@ -35,7 +41,7 @@ def review_view(t: Texts, game: Game, mistakes: list[Mistake], pictured: Mistake
     )
 
 
-def _candidate(t: Texts, c: Candidate, *, chosen: bool) -> str:
+def _facts(t: Texts, c: Candidate) -> str:
     facts = [t("why.games", wins=c.wins, draws=c.draws, losses=c.losses)] if c.games else []
     if c.score is not None:
         facts.append(t("why.score", score=t.number(c.score, "0.000")))
@@ -43,8 +49,7 @@ def _candidate(t: Texts, c: Candidate, *, chosen: bool) -> str:
     found = c.tags - {Tag.UNACCEPTABLE} if Tag.LOSING in c.tags else c.tags
     if found:
         facts.append(", ".join(t(f"tag.{tag}") for tag in sorted(found)))
-    sign = "⭐" if chosen else "🚫" if c.score is None else "▫️"
-    return " · ".join([f"{sign} **{c.cell + 1}**", *facts])
+    return " · ".join(facts)
 
 
 def _mistake(t: Texts, game: Game, mistake: Mistake) -> str:

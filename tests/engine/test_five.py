@@ -133,7 +133,7 @@ def test_the_log_is_what_the_network_knows(log):
 
 
 def test_review_tells_proof_from_estimate():
-    found = {m.board.ply: m for m in review([12, 6, 11, 0, 13, 10, 24, 5, 14], size=5)}
+    found = {m.board.ply: m for m in review([12, 6, 11, 0, 13, 10, 24], size=5)}
     assert found[3].kind == "lost_perhaps_needlessly"
     assert (found[6].kind, found[6].better) == ("perhaps_missed", 14)
     assert not prover.winning_runs(found[3].board.play(found[3].better))

@@ -48,7 +48,7 @@ def without_filter():
     values = forcing.move_values
     yield patch.object(forcing, "move_values", lambda board, horizon: values(board, 1))
     yield patch.object(forcing, "deep_loss", lambda *_: 0)
-    yield patch.object(forcing, "forced_win", lambda mine, _: np.full(len(mine), forcing.NEVER))
+    yield patch.object(forcing, "forced_win", lambda mine, *_: np.full(len(mine), forcing.NEVER))
 
 
 VARIANTS = {"no network": without_network, "no filter": without_filter}

@@ -23,7 +23,7 @@ from engine.players import generaliser, scoring
 
 GAME = pyspiel.load_game("mnk(m=5,n=5,k=4)")
 LOGS = 5
-FIRST_SEED = 300_000
+FIRST_SEED = 1_000_000
 """The constants were tuned on games with lower seeds."""
 
 
@@ -39,6 +39,8 @@ class Unlearned:
 
 
 def without_network():
+    """No reply is likelier than another, so it looks for a trap behind every one."""
+    yield patch.object(generaliser, "LIKELY", 0)
     yield patch.object(Instinct, "appeal", lambda self, mine, *_: np.full(len(mine), 0.5))
     yield patch.object(generaliser, "decide", lambda *a: scoring.decide(*a[:-1], Unlearned()))
 
@@ -48,7 +50,8 @@ def without_filter():
     values = forcing.move_values
     yield patch.object(forcing, "move_values", lambda board, horizon: values(board, 1))
     yield patch.object(forcing, "deep_loss", lambda *_: 0)
-    yield patch.object(forcing, "forced_win", lambda mine, *_: np.full(len(mine), forcing.NEVER))
+    for name in ("forced_win", "quiet_win"):
+        yield patch.object(forcing, name, lambda mine, *_: np.full(len(mine), forcing.NEVER))
 
 
 VARIANTS = {"no network": without_network, "no filter": without_filter}
@@ -108,8 +111,12 @@ def match(pool, ours, theirs, games):
 
 
 MATCHES = {
-    "master": [("master", 1_000, 400), ("master", 10_000, 200)],
-    "parts": [("no network", 1_000, 400), ("no filter", 1_000, 200)],
+    "master": [("master", 1_000, 2000), ("master", 10_000, 200)],
+    "parts": [
+        ("no network", 1_000, 400),
+        ("no filter", 1_000, 200),
+        *((variant, 10_000, 200) for variant in VARIANTS),
+    ],
     "levels": [(upper, lower, 200) for lower, upper in pairwise(generaliser.EFFORT)],
 }
 

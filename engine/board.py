@@ -46,6 +46,24 @@ def line_masks(size: int) -> tuple[int, ...]:
     return tuple(sum(1 << cell for cell in line) for line in lines(size))
 
 
+@cache
+def symmetries(size: int) -> tuple[tuple[int, ...], ...]:
+    """The eight ways to turn and mirror the board, each as the place that every cell goes to."""
+    directions = (range(size), range(size)[::-1])
+    return tuple(
+        tuple(row * down + column * right for row in rows for column in columns)
+        for rows in directions
+        for columns in directions
+        for down, right in ((size, 1), (1, size))
+    )
+
+
+def twins(board: Board, cell: int) -> set[int]:
+    """The cells that are the same move as `cell`, if the board is turned or mirrored."""
+    cells = board.cells
+    return {way[cell] for way in symmetries(board.size) if [cells[c] for c in way] == [*cells]}
+
+
 def cells_of(mask: int) -> tuple[int, ...]:
     return tuple(cell for cell in range(mask.bit_length()) if mask >> cell & 1)
 

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.board import symmetries
 from engine.index import CODES, DIGITS, DRAWN, ENDINGS, PLACE, SHORTEST, MoveIndex
 
 FAR = 10
@@ -68,7 +69,6 @@ def _fold(index: MoveIndex) -> NDArray[np.int32]:
 @cache
 def _twins() -> NDArray[np.int32]:
     """By code and move: a number shared by exactly the turned and mirrored copies of that move."""
-    grid = np.arange(9).reshape(3, 3)
-    ways = [np.rot90(side, turns).ravel() for side in (grid, grid.T) for turns in range(4)]
-    numbers = [(DIGITS @ PLACE[way])[:, None] * 9 + way.astype(np.int32) for way in ways]
+    ways = np.array(symmetries(3), dtype=np.int32)
+    numbers = [(DIGITS @ PLACE[way])[:, None] * 9 + way for way in ways]
     return np.asarray(np.minimum.reduce(numbers))

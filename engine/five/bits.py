@@ -71,10 +71,6 @@ def lines_through(cells: Masks) -> Masks:
     return np.asarray(pairs | pairs >> 2 * _STEP)
 
 
-def winning_cells(found: OpenLines, empty: Masks) -> Masks:
-    return _any_direction(_cells_on(found.three)) & empty
-
-
 def threats(found: OpenLines, empty: Masks) -> Threats:
     a, b, c, d = _cells_on(found.two)
     crossing = (a & b) | (c & d) | ((a | b) & (c | d))
@@ -84,12 +80,17 @@ def threats(found: OpenLines, empty: Masks) -> Threats:
         open_ended << _STEP | open_ended << 2 * _STEP | open_ended << 3 * _STEP
     )
     return Threats(
-        winning_cells(found, empty), (a | b | c | d) & empty, (crossing | middles) & empty
+        _any_direction(_cells_on(found.three)) & empty,
+        (a | b | c | d) & empty,
+        (crossing | middles) & empty,
     )
 
 
 def wins_at(mine: Masks, theirs: Masks) -> Masks:
-    return winning_cells(open_lines(mine, theirs), free(mine, theirs))
+    """`threats(...).wins` in half the steps: a line with their mark has no free cell to give."""
+    a, b, c, d = mine, mine >> _STEP, mine >> 2 * _STEP, mine >> 3 * _STEP
+    three = _STARTS & ((a & b & (c | d)) | (c & d & (a | b)))
+    return _any_direction(_cells_on(three)) & ~(mine | theirs)
 
 
 def sensible(empty: Masks, their_wins: Masks) -> Masks:
@@ -100,8 +101,9 @@ def sensible(empty: Masks, their_wins: Masks) -> Masks:
 def each_cell(cells: Masks) -> tuple[NDArray[np.intp], Masks]:
     """Every cell of every mask: which mask it is from, and its bit."""
     holders = np.flatnonzero(cells)
-    owner, cell = np.nonzero(cells[holders, None] & BITS != 0)
-    return holders[owner], BITS[cell]
+    octets = cells[holders].astype("<u4").view(np.uint8)
+    found = np.flatnonzero(np.unpackbits(octets, bitorder="little").view(np.bool_))
+    return holders[found >> 5], BITS[found & 31]
 
 
 def random_cell(cells: Masks, rng: np.random.Generator) -> Masks:

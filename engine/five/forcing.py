@@ -44,14 +44,14 @@ def move_values(board: Board, horizon: int = CELLS) -> dict[int, int]:
         win = 1 + _doomed(theirs, mine)
     if horizon == CELLS and win.min() >= NEVER:
         unclear = np.flatnonzero(loss >= NEVER)
-        loss[unclear] = 1 + _quiet_win(theirs[unclear], mine[unclear], 1)
+        loss[unclear] = 1 + quiet_win(theirs[unclear], mine[unclear], 1)
     values = np.select([win <= horizon, loss <= horizon], [NEVER - win, loss - NEVER])
     return dict(zip(board.free, values.tolist(), strict=True))
 
 
 def deep_loss(board: Board, cell: int) -> int:
     """The value of one move, if the opponent can win after it with two quiet moves. Else 0."""
-    plies = 1 + int(_quiet_win(*sides(board.play(cell)), 2)[0])
+    plies = 1 + int(quiet_win(*sides(board.play(cell)), 2)[0])
     return min(plies - NEVER, 0)
 
 
@@ -91,13 +91,13 @@ def _doomed(mine: Masks, theirs: Masks, delays: int = DELAYS, quiet_moves: int =
     after = forced_win(theirs, mine, delays)
     if quiet_moves:
         held = np.flatnonzero(after >= NEVER)
-        after[held] = _quiet_win(theirs[held], mine[held], quiet_moves)
+        after[held] = quiet_win(theirs[held], mine[held], quiet_moves)
     plies = np.where(pressed, 0, NEVER)
     np.maximum.at(plies, parent, 1 + after)
     return plies
 
 
-def _quiet_win(mine: Masks, theirs: Masks, quiet_moves: int) -> Plies:
+def quiet_win(mine: Masks, theirs: Masks, quiet_moves: int) -> Plies:
     """Plies in which the side to move wins, if it has no run of threats but may prepare one."""
     parent, move = each_cell(sensible(free(mine, theirs), wins_at(theirs, mine)))
     plies = np.full(len(mine), NEVER)

@@ -10,52 +10,51 @@ from engine.selfplay import Moves, endings
 MOST_GAMES = 200_000
 """Games past these are not read: they would move no sample by enough to matter."""
 SAMPLES = 400
-OPENING = 6
-RECIPE = Recipe(hidden=3, max_epochs=100, error_goal=0)
+RECIPE = Recipe(hidden=3, max_epochs=50, error_goal=0)
 
 _COUNTS = (32,) * 6  # A board has 28 lines.
 
 
 class Instinct:
-    """The log's positions by their number of marks, as features and results for the mover."""
+    """The log's positions by their number of marks, as features and values for the mover.
+
+    One random game's result is mostly luck. So, from the last ply to the first, positions that
+    look alike share one value: the mean of the values that their games moved on to.
+    """
 
     def __init__(self, games: Moves) -> None:
         games = games[:MOST_GAMES]
         length, decided = endings(games, SIZE)
-        mine, theirs = np.zeros((2, len(games)), dtype=np.uint32)
-        self._samples = []
-        for ply in range(CELLS):
+        value = np.where(decided, 0.0, 0.5)  # For whoever would have moved next.
+        self._samples: dict[int, tuple[Floats, Floats]] = {}
+        for ply in reversed(range(CELLS)):
             going = length > ply
-            results = np.where(decided, (length - ply) % 2, 0.5)
-            self._samples.append(_pooled(_features(mine[going], theirs[going]), results[going]))
-            mine, theirs = theirs, mine | BITS[games[:, ply]]
+            mine, theirs = (
+                np.bitwise_or.reduce(BITS[games[going, first:ply:2]], axis=1)
+                for first in (ply % 2, 1 - ply % 2)
+            )
+            looks = np.ravel_multi_index(_features(mine, theirs), _COUNTS)
+            kinds, kind, times = np.unique(looks, return_inverse=True, return_counts=True)
+            means = np.bincount(kind, 1 - value[going]) / times
+            value[going] = means[kind]
+            taken = _sample(times)
+            self._samples[ply] = _inputs(np.unravel_index(kinds[taken], _COUNTS)), means[taken]
 
     def appeal(self, mine: Masks, theirs: Masks, trainer: Trainer) -> Floats:
         """How each position should end for the side to move, from 0 for a loss to 1 for a win.
 
         A fresh network learns this from the logged positions that have as many marks as these.
         """
-        ply = int(np.bitwise_count(mine[0] | theirs[0]))
-        inputs, targets = self._samples[ply]
-        if ply < OPENING:
-            # Early positions all look alike. Those a turn later show what the features are worth.
-            later_inputs, later_targets = self._samples[ply + 2]
-            inputs = np.concatenate([inputs[::2], later_inputs[::2]])
-            targets = np.concatenate([targets[::2], later_targets[::2]])
+        inputs, targets = self._samples[int(np.bitwise_count(mine[0] | theirs[0]))]
         centre = inputs.sum(axis=0) / max(len(inputs), 1)  # Centred inputs train far faster.
         network = trainer.fit(inputs - centre, targets, RECIPE)
         return np.array(network.run(_inputs(_features(mine, theirs)) - centre))
 
 
-def _pooled(features: tuple[NDArray[np.intp], ...], results: Floats) -> tuple[Floats, Floats]:
-    """One random game says little, so a sample's target is the mean of all that look alike."""
-    looks = np.ravel_multi_index(features, _COUNTS)
-    kinds, kind, times = np.unique(looks, return_inverse=True, return_counts=True)
-    # Common kinds are repeated, but only by the root of their count, so that rare ones show too.
+def _sample(times: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Common kinds are repeated, but only by the root of their count, so that rare ones show."""
     shares = np.sqrt(times).cumsum()
-    common = np.searchsorted(shares, np.linspace(0, shares[-1], SAMPLES)) if len(looks) else kind
-    means = np.bincount(kind, results) / times
-    return _inputs(np.unravel_index(kinds[common], _COUNTS)), means[common]
+    return np.searchsorted(shares, np.linspace(0, shares[-1], SAMPLES)) if len(times) else times
 
 
 def _features(mine: Masks, theirs: Masks) -> tuple[NDArray[np.intp], ...]:

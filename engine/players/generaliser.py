@@ -1,7 +1,8 @@
 """Levels `easy` to `master` on 5×5, where the log has never seen the position.
 
 The filter reads forced sequences from the rules. A network trained on the log then says which
-replies will look good to the opponent, and fresh random games try each move against those.
+replies will look good to the opponent, and fresh random games try each move against those. The
+best move is the one whose tempting replies lose by force.
 """
 
 import time
@@ -11,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.board import Board
+from engine.board import Board, twins
 from engine.decision import Basis, Decision
 from engine.five import forcing
-from engine.five.bits import BITS, CELLS, each_cell, free, sensible, sides, wins_at
+from engine.five.bits import BITS, CELLS, Masks, each_cell, free, sensible, sides, wins_at
 from engine.five.instinct import Instinct
 from engine.five.playouts import play_out
 from engine.network import Floats, Trainer
@@ -33,15 +34,21 @@ class Effort(NamedTuple):
 
 
 EFFORT = {
-    "easy": Effort(horizon=1, games=1, trust=0.3),
-    "medium": Effort(horizon=2, games=3, trust=2),
-    "hard": Effort(horizon=4, games=10, trust=3),
-    "master": Effort(horizon=CELLS, games=500, trust=5, second_looks=5),
+    "easy": Effort(horizon=1, games=1, trust=0.01),
+    "medium": Effort(horizon=2, games=3, trust=0.2),
+    "hard": Effort(horizon=4, games=10, trust=1),
+    "master": Effort(horizon=CELLS, games=500, trust=1, second_looks=5),
 }
 
-SHARPNESS = 40
+SHARPNESS = 30
 """How strongly the opponent is expected to prefer the replies that look best."""
-PATIENCE = 0.8
+UNNOTICED = 0.5
+"""The chance that the opponent overlooks a plain run of threats."""
+LIKELY = 0.05
+"""`master` looks for a deeper trap behind each reply that is at least this likely."""
+OPENING = 2
+"""It sets none before this ply, where a gamble can lose further ahead than the filter reads."""
+PATIENCE = 0.3
 """A result counts this much less for each ply that it lies ahead: early traps are what work."""
 CAUTION = 0.3
 """The weight of a lost game against a won one. The filter already guards against most losses."""
@@ -58,9 +65,9 @@ def choose(board: Board, instinct: Instinct, level: str, trainer: Trainer) -> De
         settled = values[decision.move] != 0 or len(survivors(board, values)) == 1
         if settled or time.monotonic() > deadline:
             break
-        values[decision.move] = forcing.deep_loss(board, decision.move)
-        if not values[decision.move]:
+        if not (loss := forcing.deep_loss(board, decision.move)):
             break
+        values |= dict.fromkeys(twins(board, decision.move), loss)
         decision = decide(board, values, tally.tolist(), rates.tolist(), trainer)
     return replace(decision, basis=Basis.FRESH_GAMES)
 
@@ -79,11 +86,9 @@ def try_moves(
     mine, theirs = mine[move], theirs[move] | reply
 
     appeal = instinct.appeal(mine, theirs, trainer)
-    # With a mark or two on the board, the network cannot yet tell which reply will tempt.
-    odds = np.exp(-SHARPNESS * min(1, (board.ply + 1) / 4) ** 2 * appeal)
-    odds /= np.bincount(move, odds)[move] * len(cells)
-    line = np.arange(len(move)).repeat(trainer.rng.multinomial(effort.games * len(cells), odds))
-    trapped = forcing.forced_win(mine, theirs) <= effort.horizon
+    odds, trapped = _foresee(board, move, mine, theirs, appeal, effort.horizon)
+    games = trainer.rng.multinomial(effort.games * len(cells), odds / len(cells))
+    line = np.arange(len(move)).repeat(games)
     results = np.where(trapped[line], 1, play_out(mine[line], theirs[line], trainer.rng))
     results[fatal[move[line]]] = -1
 
@@ -91,7 +96,20 @@ def try_moves(
     np.add.at(tally, (cell, 1 - np.sign(results)), 1)
     weights = np.sign(results).clip(-CAUTION) * PATIENCE ** (np.abs(results) - 1.0)
     worth = np.bincount(cell, weights, CELLS) / tally.sum(axis=1).clip(1)
-    worth[cells] += effort.trust * np.bincount(move, appeal * odds) * len(cells)
+    worth[cells] += effort.trust * np.bincount(move, appeal * odds)
     # The differences are small, so spread them out before a network has to tell them apart.
     least, most = worth[cells].min(), worth[cells].max()
     return tally, (worth - least) / (most - least) if most > least else np.full(CELLS, 0.5)
+
+
+def _foresee(
+    board: Board, move: NDArray[np.intp], mine: Masks, theirs: Masks, appeal: Floats, horizon: int
+) -> tuple[Floats, NDArray[np.bool_]]:
+    """For each reply to each move: how likely it is, and whether it loses by force."""
+    trapped = forcing.forced_win(mine, theirs) <= horizon
+    odds = np.exp(-SHARPNESS * appeal) * np.where(trapped, UNNOTICED, 1)
+    odds /= np.bincount(move, odds)[move]
+    if horizon == CELLS and board.ply >= OPENING:
+        likely = np.flatnonzero(~trapped & (odds > LIKELY))
+        trapped[likely] = forcing.quiet_win(mine[likely], theirs[likely], 1) < forcing.NEVER
+    return odds, trapped

@@ -13,6 +13,9 @@ from engine.decision import Basis, Candidate, Decision, tags
 from engine.network import Recipe, Trainer
 
 RECIPE = Recipe(hidden=4, max_epochs=150, error_goal=2e-6)
+STUCK = 0.1
+"""A network that misses a target by this much is stuck, as about one in a hundred is on 5×5."""
+TRIES = 3
 
 
 def survivors(board: Board, values: Mapping[int, int]) -> list[int]:
@@ -34,8 +37,11 @@ def decide(
     # is flat. Equal targets come out a hair apart, by the starting weights: that varies the play.
     inputs = np.eye(len(kept))
     targets = [0.1 + 0.8 * rates[cell] for cell in kept if cell in values]
-    network = trainer.fit(inputs[: len(targets)], targets, RECIPE)
-    scores = dict(zip(kept, network.run(inputs), strict=True))
+    for _ in range(TRIES):
+        outputs = trainer.fit(inputs[: len(targets)], targets, RECIPE).run(inputs)
+        if all(abs(got - wanted) < STUCK for got, wanted in zip(outputs, targets, strict=False)):
+            break
+    scores = dict(zip(kept, outputs, strict=True))
 
     best, free = max(values.values(), default=0), board.free
     candidates = (

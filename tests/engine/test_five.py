@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 from engine import Board, SelfPlayLog, choose_move, prover
+from engine.board import lines, twins
 from engine.five import bits, forcing
 from engine.five.playouts import play_out
 from engine.five.survey import sample_positions
 from engine.grade import grade
-from engine.network import NumpyNetwork
+from engine.network import NumpyNetwork, Trainer
 from engine.players import generaliser
+from engine.players.scoring import decide
 from engine.review import review
 
 LEVELS = list(generaliser.EFFORT)
@@ -29,7 +31,7 @@ def test_the_bit_tricks_agree_with_the_plain_rules():
     for board in sample_positions():
         mine, theirs = bits.sides(board)
         found = bits.threats(bits.open_lines(mine, theirs), bits.free(mine, theirs))
-        assert cells(found.wins) == prover.own_wins(board)
+        assert cells(found.wins) == cells(bits.wins_at(mine, theirs)) == prover.own_wins(board)
         if not cells(found.wins):
             made = {cell: len(prover.threats(board.play(cell))) for cell in board.free}
             assert cells(found.threatens) == {cell for cell in made if made[cell]}
@@ -142,4 +144,27 @@ def test_review_tells_proof_from_estimate():
 def test_master_answers_the_centre_on_its_diagonals(log):
     """The cells beside the centre look much the same to a random game, and lose far more often."""
     replies = [choose_move(Board.from_moves([12], 5), log, seed=seed).move for seed in range(4)]
-    assert sum(reply in (6, 8, 16, 18) for reply in replies) >= 3
+    assert set(replies) <= {6, 8, 16, 18}
+
+
+def test_master_prefers_a_trap_that_takes_a_quiet_move_to_spring(log):
+    board = Board.from_moves([12, 6], 5)
+    after = board.play(choose_move(board, log).move)
+    mine, theirs = np.hstack([bits.sides(after.play(reply)) for reply in after.free])
+    assert (forcing.forced_win(mine, theirs) == forcing.NEVER).all()
+    assert (forcing.quiet_win(mine, theirs, 1) < forcing.NEVER).sum() >= len(after.free) - 3
+
+
+def test_a_network_that_gets_stuck_is_trained_again(backend):
+    board, rates = Board(5), [sum(c in line for line in lines(5)) / 8 - 0.3 for c in range(25)]
+    values, tally = dict.fromkeys(board.free, 0), [(0, 0, 0)] * 25
+    for seed in range(300 if backend == "fann" else 20):
+        trainer = Trainer(backend, np.random.default_rng(seed))
+        scores = [c.score for c in decide(board, values, tally, rates, trainer).candidates]
+        assert scores == pytest.approx([0.1 + 0.8 * rate for rate in rates], abs=0.1)
+
+
+def test_twins_are_the_same_move_in_a_mirror():
+    assert twins(Board.from_moves([12], 5), 7) == {7, 11, 13, 17}
+    assert twins(Board.from_moves([12, 6], 5), 7) == {7, 11}
+    assert twins(Board.from_moves([12, 6, 7], 5), 3) == {3}

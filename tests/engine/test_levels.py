@@ -8,7 +8,7 @@ from engine.audit import SIDES, at_random, audit, odds, player
 from engine.decision import Decision
 from engine.errors import EngineError
 from engine.grade import grade
-from engine.players import LEVELS
+from engine.players import LEVELS, scoring
 
 
 @pytest.mark.parametrize("seed", [11, 12])
@@ -48,6 +48,7 @@ def test_the_networks_output_picks_the_move(log, level, monkeypatch):
     board = Board.parse("X../.O./..X")
     honest = choose_move(board, log, level, network="numpy")
     run = network.NumpyNetwork.run
+    monkeypatch.setattr(scoring, "TRIES", 1)  # Or it would take this network for a stuck one.
     monkeypatch.setattr(network.NumpyNetwork, "run", lambda *args: [-s for s in run(*args)])
     scored = [c for c in honest.candidates if c.score is not None]
     assert honest.move == max(scored, key=lambda c: c.score).cell

@@ -11,18 +11,22 @@ import itertools
 import random
 import tempfile
 import time
+from collections import deque
 from contextlib import asynccontextmanager
+from statistics import fmean
 
 import psutil
 
 from benchmarks.measure import spread
-from tests.messages import button_id, free_cells, text
+from bot.server import FREE_FACE
+from tests.messages import text
 from tests.standin import payloads
 from tests.standin.process import BotProcess, until
 from tests.standin.server import StandIn
 
 PLAYERS = 64
-SECONDS = 12
+SECONDS = 20
+TURN = 2
 
 OPEN_GAMES = """
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
@@ -32,11 +36,21 @@ SELECT i, (1 + i % 100) << 22, 1, 3, 'master', 1e9 + i, 0, 0, 'en', 0, x'', 0,
        strftime('%s') + 3600 + i % 80000 FROM n"""
 
 
+def free_ids(board):
+    """The stand-in shares the machine with the bot, so this is kept cheap."""
+    return [
+        button["custom_id"]
+        for row in board.components[0]["components"]
+        for button in row.get("components", ())
+        if button.get("emoji", {}).get("name") == FREE_FACE and not button.get("disabled")
+    ]
+
+
 class Crowd:
     def __init__(self, discord, bot):
         self.discord, self.bot = discord, bot
         self.rng, self.people = random.Random(1), itertools.count(10_000)
-        self.waiting = []
+        self.waiting = deque()
         self.clicks = self.refused = 0
 
     @property
@@ -45,23 +59,21 @@ class Crowd:
 
     async def interact(self):
         """One click on a game that is waiting for one, or else one new game."""
-        while self.waiting and not free_cells(self.waiting[0][1]):
-            self.waiting.pop(0)  # A slow move by the AI has ended it since.
-        if self.waiting:
-            person, board, clicks = self.waiting.pop(0)
-            cell = button_id(board, self.rng.choice(free_cells(board)))
-            exchange = await self.discord.click(person, board, cell)
+        free = None
+        while self.waiting and not free:
+            person, board, clicks = self.waiting.popleft()
+            free = clicks < 5 and free_ids(board)  # The floor's board never ends.
+            if not free:
+                self.discord.messages.pop(board.id, None)
+        if free:
+            exchange = await self.discord.click(person, board, self.rng.choice(free))
             self.clicks += 1
         else:
-            person, clicks = next(self.people), 0
+            person, clicks = next(self.people), -1
             exchange = await self.discord.command(person, guild=(1 + person % 100) << 22)
         await exchange.done()
         self.refused += bool(exchange.notices)
-        board = exchange.message
-        if board and free_cells(board) and clicks < 5:  # The floor's board never ends.
-            self.waiting.append((person, board, clicks + 1))
-        elif board:
-            self.discord.messages.pop(board.id, None)
+        self.waiting.append((person, exchange.message, clicks + 1))
         asyncio.get_running_loop().call_later(5, self.discord.exchanges.pop, exchange.id)
 
     async def flat_out(self, done):
@@ -76,10 +88,6 @@ class Crowd:
 
         await asyncio.gather(*(player() for _ in range(PLAYERS)))
         return count / (time.perf_counter() - start)
-
-    async def throughput(self):
-        await self.flat_out(lambda elapsed: elapsed > 3)
-        return await self.flat_out(lambda elapsed: elapsed > SECONDS)
 
     async def paced(self, rate, done):
         """Latencies under random arrivals, each from when it was due, not when it was sent."""
@@ -96,6 +104,17 @@ class Crowd:
                 await asyncio.sleep(due - time.perf_counter())
                 group.create_task(timed(due))
         return latencies
+
+
+async def throughputs(*crowds):
+    """Interactions a second for each. They take turns, because the machine's speed drifts."""
+    for crowd in crowds:
+        await crowd.flat_out(lambda elapsed: elapsed > 3)
+    turns = [
+        [await crowd.flat_out(lambda elapsed: elapsed > TURN) for crowd in crowds]
+        for _ in range(SECONDS // TURN)
+    ]
+    return [fmean(rates) for rates in zip(*turns, strict=True)]
 
 
 @asynccontextmanager
@@ -115,10 +134,8 @@ async def running(module="bot", shards=1, open_games=0):
 
 
 async def speed(shards):
-    async with running("benchmarks.floor", shards) as crowd:
-        floor = await crowd.throughput()
-    async with running(shards=shards) as crowd:
-        ours = await crowd.throughput()
+    async with running("benchmarks.floor", shards) as bare, running(shards=shards) as crowd:
+        floor, ours = await throughputs(bare, crowd)
         print(f"{shards} shard(s): {ours:.0f}/s, floor {floor:.0f}/s, {ours / floor:.0%}")
         half = await crowd.paced(ours / 2, lambda elapsed: elapsed > SECONDS)
         print(f"  at {ours / 2:.0f}/s: {spread(half)}")
@@ -131,9 +148,9 @@ async def speed(shards):
 
 
 async def scale():
-    for games in (100, 100_000) * 2:
-        async with running(open_games=games) as crowd:
-            print(f"{games:,} open games: {await crowd.throughput():.0f}/s")
+    async with running(open_games=100) as few, running(open_games=100_000) as many:
+        with_few, with_many = await throughputs(few, many)
+    print(f"100 open games: {with_few:.0f}/s; 100,000: {with_many:.0f}/s")
 
 
 async def memory():

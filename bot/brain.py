@@ -3,8 +3,10 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, TypeVar
 
+from bot.batch import Batch
 from bot.errors import DamagedLogError, SetupError
 from bot.pool import Pool
 from bot.settings import Settings
@@ -40,6 +42,14 @@ def backend_for(settings: Settings) -> Backend:
         ) from None
 
 
+def _attempt(job: Callable[[], T]) -> T | Exception:
+    """One move's failure must not fail the others in its batch."""
+    try:
+        return job()
+    except Exception as error:
+        return error
+
+
 class Brain:
     def __init__(self, settings: Settings, store: Store, now: Callable[[], int]) -> None:
         self.backend = backend_for(settings)
@@ -54,6 +64,9 @@ class Brain:
             for size, waiting in MOST_WAITING.items()
         }
         self._painter = Pool("pictures", 1, most_waiting=40)
+        self._quick_moves: Batch[Callable[[], Decision], Decision | Exception] = Batch(
+            lambda jobs: self.compute(3, lambda: [_attempt(job) for job in jobs])
+        )
 
     async def snapshot(
         self, size: int, progress: Callable[[int], None] = lambda played: None
@@ -82,9 +95,13 @@ class Brain:
 
     async def decide(self, board: Board, level: str, seed: int) -> Decision:
         log = (await self.snapshot(board.size)).log
-        return await self.compute(
-            board.size, lambda: choose_move(board, log, level, seed, network=self.backend)
-        )
+        job = partial(choose_move, board, log, level, seed, network=self.backend)
+        if board.size != 3 or level == "classic":
+            return await self.compute(board.size, job)
+        outcome = await self._quick_moves(job)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
 
     async def compute(self, size: int, job: Callable[[], T]) -> T:
         return await self._pools[size].run(job)

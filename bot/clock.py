@@ -60,7 +60,7 @@ class Clock:
                 if since is not None and (after_restart or now - since > BLIP):
                     await self._store.games.give_back(since, now)
                     logger.info("Moved every deadline on by %d s of downtime", now - since)
-                else:
+                elif now != self._last_beat:
                     await self._store.moments.set("alive", now)
             except Exception:
                 self._down_since = since or self._last_beat  # Nobody's move can be saved either.

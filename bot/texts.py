@@ -44,9 +44,10 @@ class Texts:
             count = values["count"]
             assert isinstance(count, int)
             entry = entry.get(self.locale.plural_form(count), entry["other"])
-        return entry.format_map(
-            {k: self.number(v) if isinstance(v, int) else v for k, v in values.items()}
-        )
+        for name, value in values.items():
+            if isinstance(value, int):
+                values[name] = self.number(value)
+        return entry.format_map(values)
 
     @property
     def name(self) -> str:

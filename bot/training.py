@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from filelock import FileLock, Timeout
 
@@ -60,6 +61,7 @@ class Training:
         self._brain = brain
         self._now = now
         self._stopping = threading.Event()
+        self._grades: WeakKeyDictionary[SelfPlayLog, Grade] = WeakKeyDictionary()
 
     @contextmanager
     def reserve(self, games: int | None = None) -> Iterator[Progress]:
@@ -133,7 +135,9 @@ class Training:
                 time.sleep(REST)
                 rested = time.perf_counter()
 
-        return await asyncio.to_thread(grade, log, self._brain.backend, pause)
+        if log not in self._grades:
+            self._grades[log] = await asyncio.to_thread(grade, log, self._brain.backend, pause)
+        return self._grades[log]
 
     def _check_not_stopping(self) -> None:
         if self._stopping.is_set():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import Literal
 
 from engine.errors import EngineError
@@ -64,8 +64,14 @@ def twins(board: Board, cell: int) -> set[int]:
     return {way[cell] for way in symmetries(board.size) if [cells[c] for c in way] == [*cells]}
 
 
+@lru_cache(maxsize=4096)
 def cells_of(mask: int) -> tuple[int, ...]:
     return tuple(cell for cell in range(mask.bit_length()) if mask >> cell & 1)
+
+
+@lru_cache(maxsize=4096)
+def _full_lines(size: int, marks: int) -> tuple[int, ...]:
+    return tuple(line for line in line_masks(size) if marks & line == line)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -140,25 +146,22 @@ class Board:
     @property
     def winner(self) -> Mark | None:
         marks = self.x if self.ply % 2 else self.o  # Only the last move can have won.
-        return other(self.turn) if self._full_lines(marks) else None
+        return other(self.turn) if _full_lines(self.size, marks) else None
 
     @property
     def winning_cells(self) -> tuple[int, ...]:
-        full = self._full_lines(self.x) + self._full_lines(self.o)
+        full = _full_lines(self.size, self.x) + _full_lines(self.size, self.o)
         return cells_of(reduce(operator.or_, full, 0))
 
     @property
     def is_over(self) -> bool:
         return self.ply == self.size**2 or self.winner is not None
 
-    def _full_lines(self, marks: int) -> list[int]:
-        return [line for line in line_masks(self.size) if marks & line == line]
-
     def _why_impossible(self) -> str | None:
         xs, os = self.x.bit_count(), self.o.bit_count()
         if xs - os not in (0, 1):
             return f"X has {xs} marks and O has {os}, but X moves first and turns alternate"
-        x_lines, o_lines = self._full_lines(self.x), self._full_lines(self.o)
+        x_lines, o_lines = _full_lines(self.size, self.x), _full_lines(self.size, self.o)
         if x_lines and o_lines:
             return "both sides have a winning line"
         if (x_lines or o_lines) and not self.winner:

@@ -96,7 +96,7 @@ def test_a_damaged_database(cli, monkeypatch, offset):
         file.seek(offset)
         file.write(b"\xff" * 4096)
     monkeypatch.setenv("DISCORD_TOKEN", "never.used")
-    monkeypatch.setattr("bot.chat.process.serve", None)
+    monkeypatch.setattr("discord.Client.login", None)
     assert "Restore a backup" in cli("run", fails=True)
     assert not cli("doctor --json", fails=True)["ok"]
 

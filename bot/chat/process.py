@@ -1,22 +1,26 @@
 """Running the bot as a process: logging in, and stopping on a signal."""
 
-import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 import discord
 
 from bot.chat.client import TicTacToeBot
 from bot.chat.reply import UNREACHABLE
 from bot.errors import SetupError
+from bot.services import Services
 from bot.settings import Settings
 
-logger = logging.getLogger(__name__)
 
-
-async def serve(settings: Settings, token: str, announce: Callable[[str], None]) -> None:
-    """Run until cancelled."""
+async def serve(
+    settings: Settings,
+    token: str,
+    prepare: Callable[[Services], Awaitable[None]],
+    announce: Callable[[str], None],
+) -> None:
+    """Run until cancelled. `prepare` comes before any word with Discord."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     async with TicTacToeBot(settings) as bot:
+        await prepare(bot.services)
         try:
             await bot.login(token)
             announce(f"Logged in as {bot.user}. Invite it with: {bot.invite_link}")

@@ -58,10 +58,10 @@ def announce_backend(settings: Settings) -> Backend:
 
 
 @asynccontextmanager
-async def opened(settings: Settings, *, verify: bool = False) -> AsyncIterator[Services]:
+async def opened(settings: Settings) -> AsyncIterator[Services]:
     services = Services(settings, unix_time)
     try:
-        await services.store.open(verify=verify)
+        await services.store.open()
         yield services
     finally:
         await services.close()
@@ -83,13 +83,17 @@ def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
         yield lambda played: bar.update(task, completed=played)
 
 
-async def stored_log(settings: Settings, size: int, *, verify: bool = False) -> SelfPlayLog:
+async def load_log(services: Services, size: int) -> SelfPlayLog:
     """The log that the bot uses. On first launch, this plays it."""
-    async with opened(settings, verify=verify) as services:
-        if await services.store.logs.info(size):
-            return (await services.brain.snapshot(size)).log
-        with progress_bar(settings.self_play_games) as advance:
-            return (await services.brain.snapshot(size, advance)).log
+    if await services.store.logs.info(size):
+        return (await services.brain.snapshot(size)).log
+    with progress_bar(services.settings.self_play_games) as advance:
+        return (await services.brain.snapshot(size, advance)).log
+
+
+async def stored_log(settings: Settings, size: int) -> SelfPlayLog:
+    async with opened(settings) as services:
+        return await load_log(services, size)
 
 
 def run_until_signal(

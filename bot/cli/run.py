@@ -7,8 +7,9 @@ import re
 import sys
 import threading
 
-from bot.cli.common import out, run_until_signal, sole_use, stored_log
+from bot.cli.common import load_log, out, run_until_signal, sole_use
 from bot.errors import SetupError
+from bot.services import Services
 from bot.settings import Settings, load_settings
 
 if sys.platform == "win32":
@@ -40,15 +41,19 @@ def run() -> None:
 async def _serve(settings: Settings, token: str) -> None:
     from bot.chat.process import serve
 
-    await stored_log(settings, 3, verify=True)
+    await serve(settings, token, _prepare, out.print)
+
+
+async def _prepare(services: Services) -> None:
+    await services.store.open(verify=True)
+    await load_log(services, 3)
     _tune_interpreter()
-    await serve(settings, token, out.print)
 
 
 def _tune_interpreter() -> None:
     # The event loop gives up the GIL at every socket call, and then waits this long for a thinking
     # thread to hand it back. The default is 5 ms.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.001)
     # Left alone, the collector takes a twelfth of a busy bot's time, on objects that are in use.
     gc.freeze()
     gc.set_threshold(20_000)

@@ -29,6 +29,8 @@ class Store:
 
     async def open(self, *, verify: bool = False) -> None:
         """Create or migrate the file. `verify` first reads all of it, looking for damage."""
+        if self._db.is_open:
+            return
         await asyncio.to_thread(schema.prepare, self.path, verify=verify)
         await self._db.open()
         await self._bulk.open()

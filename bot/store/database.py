@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence, Sized
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
@@ -33,6 +33,10 @@ class Database:
         self._path = path
         self._in_transaction = asyncio.Lock()
         self._connections: list[aiosqlite.Connection] = []
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._connections)
 
     async def open(self) -> None:
         self._reader = await self._connect()
@@ -106,3 +110,8 @@ class Database:
 
 async def _execute(connection: aiosqlite.Connection, sql: str, values: Values) -> list[sqlite3.Row]:
     return list(await connection.execute_fetchall(sql, values))
+
+
+def placeholders(rows: Sequence[Sized]) -> str:
+    """What follows VALUES, for rows of one length."""
+    return ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))

@@ -1,15 +1,28 @@
 """The games table. Its columns are the fields of `Game`, and `redraw_at`."""
 
-import sqlite3
+import json
+from functools import partial
+from operator import attrgetter
 
+from bot.batch import Batch
 from bot.game import Ending, Game
 from bot.store import moments
-from bot.store.database import Database, Execute, Values
+from bot.store.database import Database, Execute, Values, placeholders
 from bot.store.ratings import rate_duel
 
 COLUMNS = Game._fields
-_INSERT = f"INSERT INTO games ({', '.join(COLUMNS)}) VALUES ({', '.join('?' * len(COLUMNS))})"
-_SELECT = f"SELECT {', '.join(COLUMNS)} FROM games"
+CHANGING = (
+    *("x_id", "o_id", "deadline", "message_id", "invited", "moves", "reasoning", "helped"),
+    *("ending", "winner", "rematch_by", "rematch_id"),
+)
+"""The columns that a save writes. The rest are fixed when a game is added."""
+
+# sqlite3 gives up the GIL for each value that it reads, and must then win it back from a busy
+# event loop. So all the games of a query come back as one value.
+_AS_JSON = ", ".join("hex(moves)" if column == "moves" else column for column in COLUMNS)
+_MOVES, _ENDING = COLUMNS.index("moves"), COLUMNS.index("ending")
+_SET = ", ".join(f"{column} = new.column{n}" for n, column in enumerate(CHANGING, 3))
+_saved_fields = attrgetter("id", "revision", *CHANGING)
 
 _JUST_BEFORE = 60
 
@@ -17,18 +30,22 @@ _JUST_BEFORE = 60
 class GameTable:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._gets = Batch(self._get_all)
+        self._adds = Batch(partial(_insert, db.write))
+        self._saves = Batch(partial(_update, db.write))
 
     async def get(self, game_id: int) -> Game | None:
-        return next(iter(await self._select(f"{_SELECT} WHERE id = ?", [game_id])), None)
+        return await self._gets(game_id)
 
     async def add(self, game: Game) -> None:
-        await self._db.write(_INSERT, game)
+        await self._adds(game)
 
     async def add_rematch(self, old: Game, game: Game) -> bool:
         """False, with nothing added, if `old` has been saved since it was loaded."""
         async with self._db.transaction() as execute:
-            if linked := await _update(execute, old, old._replace(rematch_id=game.id)):
-                await execute(_INSERT, game)
+            (linked,) = await _update(execute, [old._replace(rematch_id=game.id)])
+            if linked:
+                await _insert(execute, [game])
         return linked is not None
 
     async def save(self, before: Game, after: Game, now: int) -> Game | None:
@@ -37,25 +54,26 @@ class GameTable:
         The save that ends a game counts its result, by a trigger, and rates it if it is a duel.
         """
         if before.ending or not after.is_rated:
-            return await _update(self._db.write, before, after)
+            return await self._saves(after)
         async with self._db.transaction() as execute:
-            if saved := await _update(execute, before, after):
+            (saved,) = await _update(execute, [after])
+            if saved:
                 await rate_duel(execute, saved, now)
         return saved
 
     async def open_of(self, user_id: int, guild_id: int | None) -> list[Game]:
         """A person's open games and invitations, in one guild or in all."""
         seats = (
-            f"{_SELECT} INDEXED BY games_{seat} WHERE {seat}_id = :user AND ending IS NULL"
-            " AND guild_id = coalesce(:guild, guild_id)"
+            f"SELECT * FROM games INDEXED BY games_{seat} WHERE {seat}_id = ?1 AND ending IS NULL"
+            " AND guild_id = coalesce(?2, guild_id)"
             for seat in "xo"
         )
-        sql = f"{' UNION ALL '.join(seats)} ORDER BY id DESC"
-        return await self._select(sql, {"user": user_id, "guild": guild_id})
+        return await self._select(" UNION ALL ".join(seats), [user_id, guild_id])
 
     async def open_in(self, guild_id: int, skip: int, limit: int) -> list[Game]:
         return await self._select(
-            f"{_SELECT} WHERE ending IS NULL AND guild_id = ? ORDER BY id DESC LIMIT ? OFFSET ?",
+            "SELECT * FROM games WHERE ending IS NULL AND guild_id = ?"
+            " ORDER BY id DESC LIMIT ? OFFSET ?",
             [guild_id, limit, skip],
         )
 
@@ -69,7 +87,7 @@ class GameTable:
 
     async def overdue(self, now: int, limit: int) -> list[Game]:
         return await self._select(
-            f"{_SELECT} WHERE ending IS NULL AND deadline <= ? ORDER BY deadline LIMIT ?",
+            "SELECT * FROM games WHERE ending IS NULL AND deadline <= ? ORDER BY deadline LIMIT ?",
             [now, limit],
         )
 
@@ -107,22 +125,42 @@ class GameTable:
             "UPDATE games SET redraw_at = NULL WHERE id = ? AND redraw_at = ?", [game_id, retry_at]
         )
 
+    async def _get_all(self, ids: list[int]) -> list[Game | None]:
+        sql = "SELECT * FROM games WHERE id IN (SELECT value FROM json_each(?))"
+        found = {game.id: game for game in await self._select(sql, [json.dumps(ids)])}
+        return [found.get(game_id) for game_id in ids]
+
     async def _select(self, sql: str, values: Values) -> list[Game]:
-        return [_game(row) for row in await self._db.read(sql, values)]
+        """Newest first."""
+        ((rows,),) = await self._db.read(
+            f"SELECT json_group_array(json_array({_AS_JSON})) FROM ({sql})", values
+        )
+        games = json.loads(rows)
+        for fields in games:
+            fields[_MOVES] = bytes.fromhex(fields[_MOVES])
+            fields[_ENDING] = fields[_ENDING] and Ending(fields[_ENDING])
+        return sorted(map(Game._make, games), key=attrgetter("id"), reverse=True)
 
 
-async def _update(execute: Execute, before: Game, after: Game) -> Game | None:
-    after = after._replace(revision=before.revision + 1)
-    # SQLite rewrites the indexes of every column that is named, so name only those that changed.
-    changes = {c: new for c, old, new in zip(COLUMNS, before, after, strict=True) if new != old}
-    saved = await execute(
-        f"UPDATE games SET {', '.join(f'{column} = ?' for column in changes)}"
-        " WHERE id = ? AND revision = ? RETURNING id",
-        [*changes.values(), before.id, before.revision],
+async def _insert(execute: Execute, games: list[Game]) -> list[Game]:
+    await execute(
+        f"INSERT INTO games ({', '.join(COLUMNS)}) VALUES {placeholders(games)}",
+        [value for game in games for value in game],
     )
-    return after if saved else None
+    return games
 
 
-def _game(row: sqlite3.Row) -> Game:
-    game = Game._make(row)
-    return game._replace(ending=Ending(game.ending)) if game.ending else game
+async def _update(execute: Execute, games: list[Game]) -> list[Game | None]:
+    """Each game as it was saved, or None where the stored one has another revision."""
+    first = {game.id: game for game in reversed(games)}  # Later changes to a game start again.
+    rows = [_saved_fields(game) for game in first.values()]
+    done = await execute(
+        f"UPDATE games SET {_SET}, revision = revision + 1 FROM (VALUES {placeholders(rows)}) new"
+        " WHERE id = new.column1 AND revision = new.column2 RETURNING id",
+        [value for row in rows for value in row],
+    )
+    saved = {game_id: first[game_id] for (game_id,) in done}
+    return [
+        saved.pop(game.id)._replace(revision=game.revision + 1) if game.id in saved else None
+        for game in games
+    ]

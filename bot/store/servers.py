@@ -1,38 +1,46 @@
 """Each server's settings."""
 
 import json
-import sqlite3
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 
+from bot.batch import Batch
 from bot.server import ServerSettings
-from bot.store.database import Database
+from bot.store.database import Database, Execute
 
-_SELECT = "SELECT settings FROM servers WHERE guild_id = ?"
 _DEFAULTS = ServerSettings()
 
 
 class ServerTable:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._gets = Batch(partial(_get_all, db.read))
 
     async def get(self, guild_id: int) -> ServerSettings:
-        return _settings(await self._db.read(_SELECT, [guild_id]))
+        return await self._gets(guild_id)
 
     async def update(
         self, guild_id: int, change: Callable[[ServerSettings], ServerSettings]
     ) -> ServerSettings:
         async with self._db.transaction() as execute:
-            settings = change(_settings(await execute(_SELECT, [guild_id])))
+            settings = change(*await _get_all(execute, [guild_id]))
             await execute(
                 "REPLACE INTO servers VALUES (?, ?)", [guild_id, json.dumps(asdict(settings))]
             )
         return settings
 
 
-def _settings(rows: list[sqlite3.Row]) -> ServerSettings:
-    if not rows:
-        return _DEFAULTS
-    stored = json.loads(rows[0]["settings"])
+async def _get_all(execute: Execute, guild_ids: list[int]) -> list[ServerSettings]:
+    rows = await execute(
+        "SELECT guild_id, settings FROM servers WHERE guild_id IN (SELECT value FROM json_each(?))",
+        [json.dumps(guild_ids)],
+    )
+    found = {guild_id: _settings(text) for guild_id, text in rows}
+    return [found.get(guild_id, _DEFAULTS) for guild_id in guild_ids]
+
+
+def _settings(text: str) -> ServerSettings:
+    stored = json.loads(text)
     stored.update(channels=tuple(stored["channels"]), roles=tuple(stored["roles"]))
     return ServerSettings(**stored)

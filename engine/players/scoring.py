@@ -5,6 +5,7 @@ the later the loss, the higher it is. A move that the log lacks has no value.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -52,6 +53,7 @@ def decide(
     return Decision.by_score(candidates, Basis.NETWORK if values else Basis.UNTRAINED)
 
 
+@cache
 def _tags(value: int | None, best: int) -> frozenset[str]:
     if value is None:
         return tags(unseen=True)

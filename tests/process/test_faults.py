@@ -7,6 +7,7 @@ from contextlib import closing
 import psutil
 import pytest
 
+from bot.chat.limits import MOST_AT_ONCE
 from tests.messages import button_id, position, text
 from tests.process.actions import ALICE, BOB, click, new_board
 from tests.standin import payloads
@@ -134,6 +135,43 @@ async def test_a_full_disk_gets_a_message_and_then_recovers(discord, bot):
     assert position(board) == "X...O...."
     assert bot.sql("PRAGMA integrity_check") == [("ok",)]
     assert "free space" in bot.output
+
+
+async def test_an_ai_that_raises_or_stalls_holds_up_nobody_and_recovers(discord, bot):
+    bot.module = "tests.standin.faulty_ai"
+    await bot.start()
+    board = await new_board(discord)
+    (bot.folder / "raise").touch()
+    clicked = await click(discord, board, 0)
+    await until(lambda: clicked.notices)
+    assert "Your game is saved" in text(clicked.notices[0])
+    assert position(board) == "X........"
+
+    (bot.folder / "raise").replace(bot.folder / "stall")
+    await click(discord, board, 0)
+    assert "thinking" in text(board)
+    duel = await new_board(discord, BOB, opponent=ALICE)
+    await click(discord, duel, "Accept")
+    assert position(duel) == "." * 9
+
+    (bot.folder / "stall").unlink()
+    await until(lambda: position(board) == "X...O....")
+
+
+async def test_a_flood_slows_its_sender_and_a_stampede_is_told_that_it_is_busy(discord, bot):
+    await bot.start()
+    asked = [await discord.command(person, "ttt help") for person in [ALICE] * 100 + [BOB]]
+    *flood, bobs = [text((await exchange.done()).message) for exchange in asked]
+    assert sum("too fast" in answer for answer in flood) >= 60
+    assert "Levels" in bobs
+
+    with closing(sqlite3.connect(bot.database)) as intruder:
+        intruder.execute("BEGIN IMMEDIATE")  # Nobody can leave, so the places fill up.
+        crowd = [await discord.command(100 + n) for n in range(MOST_AT_ONCE + 1)]
+        assert "too busy" in text((await crowd[-1].done()).message)
+    await until(lambda: bot.sql("SELECT count(*) FROM games") == [(MOST_AT_ONCE,)])
+    await until(lambda: bot.sql("SELECT count(message_id) > 9 FROM games") == [(1,)])
+    assert position(await new_board(discord, BOB)) == "." * 9
 
 
 async def test_a_backup_of_a_running_bot_restores_after_a_kill(discord, bot):

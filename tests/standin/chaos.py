@@ -9,6 +9,7 @@ from collections import Counter
 from tests.invariants import check_database
 from tests.messages import button_id, cells, free_cells, game_id, labels, position, text
 from tests.standin import payloads
+from tests.standin.process import until
 
 TABLES = 8
 
@@ -55,6 +56,10 @@ class Table:
                 await self.click()
 
 
+def logged_games(bot):
+    return bot.sql("SELECT x_wins + o_wins + draws FROM logs WHERE size = 3")[0][0]
+
+
 def check_after_kill(discord, bot):
     assert bot.sql("PRAGMA integrity_check") == [("ok",)]
     stored = check_database(bot.database)
@@ -75,20 +80,23 @@ async def kill_at_random(discord, bot, kills, seed):
     for kill in range(kills):
         await bot.start()
         crowd = [asyncio.create_task(table.keep_playing()) for table in tables]
-        if kill % 2:
-            games = rng.randrange(40_000, 150_000)
+        games = rng.randrange(40_000, 150_000) if kill % 2 else None
+        if games:
             sizes.add(games)
-            await discord.command(payloads.OWNER, "ttt-admin retrain", games=games)
-        await asyncio.sleep(rng.uniform(0.02, 2.5 if kill % 2 else 0.8))
+            await discord.command(payloads.OWNER, "ttt-admin retrain", games=games, force=True)
+        if kill % 10 == 9:  # Left to chance, no kill would come just as the new log goes in.
+            await until(lambda new=games: logged_games(bot) == new, within=60)
+        else:
+            await asyncio.sleep(rng.uniform(0.02, 2.5 if games else 0.8))
         await bot.stop(signal.SIGKILL)
         for task in crowd:
             task.cancel()
         for ending in await asyncio.gather(*crowd, return_exceptions=True):
             assert isinstance(ending, asyncio.CancelledError), ending
         check_after_kill(discord, bot)
-        ((logged,),) = bot.sql("SELECT x_wins + o_wins + draws FROM logs WHERE size = 3")
+        logged = logged_games(bot)
         assert logged in sizes
-        if kill % 2:
+        if games:
             counts["retrains that landed" if logged == games else "retrains cut short"] += 1
 
     await bot.start()

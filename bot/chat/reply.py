@@ -3,10 +3,12 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import aiohttp
 import discord
+from discord.http import Route
+from discord.webhook.async_ import async_context, interaction_message_response_params
 
 from bot.chat.views.parts import View, card
 from bot.game import NO_GUILD
@@ -14,6 +16,7 @@ from bot.texts import texts_for
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
 Edit = Callable[[View], Awaitable[object]]
 
 ALREADY_ACKNOWLEDGED = 40060
@@ -54,8 +57,7 @@ class Reply:
     async def update(self, view: View) -> None:
         """Replace the message whose button was clicked."""
         async with self._lock:
-            respond = self.interaction.response.edit_message
-            if self._acknowledged or not await self._first(respond(view=view)):
+            if self._acknowledged or not await self._first(_edit_message(self.interaction, view)):
                 await self._edit_original(view)
 
     async def post(
@@ -99,9 +101,7 @@ class Reply:
         except UNREACHABLE as error:
             logger.warning("Could not deliver %s: %s", key, error)
 
-    async def _first(
-        self, response: Awaitable[discord.InteractionCallbackResponse | None]
-    ) -> discord.InteractionCallbackResponse | None:
+    async def _first(self, response: Awaitable[T]) -> T | None:
         """Send the initial response. None if a retry found that the first try had arrived."""
         try:
             result = await response
@@ -114,3 +114,19 @@ class Reply:
 
     async def _edit_original(self, view: View) -> None:
         await self.interaction.edit_original_response(view=view)
+
+
+async def _edit_message(interaction: discord.Interaction, view: View) -> bool:
+    """`response.edit_message`, without asking Discord to send the message back.
+
+    discord.py always asks, and parsing that copy is a tenth of the cost of a click.
+    """
+    params = interaction_message_response_params(
+        type=discord.InteractionResponseType.message_update.value,
+        view=view,
+        allowed_mentions=discord.AllowedMentions.none(),
+    )
+    path = "/interactions/{webhook_id}/{webhook_token}/callback"
+    route = Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token)
+    await async_context.get().request(route, interaction._session, payload=params.payload)
+    return True

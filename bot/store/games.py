@@ -2,7 +2,8 @@
 
 import json
 from functools import partial
-from operator import attrgetter
+from itertools import compress
+from operator import attrgetter, ne
 
 from bot.batch import Batch
 from bot.game import Ending, Game
@@ -11,18 +12,11 @@ from bot.store.database import Database, Execute, Values, placeholders
 from bot.store.ratings import rate_duel
 
 COLUMNS = Game._fields
-CHANGING = (
-    *("x_id", "o_id", "deadline", "message_id", "invited", "moves", "reasoning", "helped"),
-    *("ending", "winner", "rematch_by", "rematch_id"),
-)
-"""The columns that a save writes. The rest are fixed when a game is added."""
 
 # sqlite3 gives up the GIL for each value that it reads, and must then win it back from a busy
 # event loop. So all the games of a query come back as one value.
 _AS_JSON = ", ".join("hex(moves)" if column == "moves" else column for column in COLUMNS)
 _MOVES, _ENDING = COLUMNS.index("moves"), COLUMNS.index("ending")
-_SET = ", ".join(f"{column} = new.column{n}" for n, column in enumerate(CHANGING, 3))
-_saved_fields = attrgetter("id", "revision", *CHANGING)
 
 _JUST_BEFORE = 60
 
@@ -43,7 +37,7 @@ class GameTable:
     async def add_rematch(self, old: Game, game: Game) -> bool:
         """False, with nothing added, if `old` has been saved since it was loaded."""
         async with self._db.transaction() as execute:
-            (linked,) = await _update(execute, [old._replace(rematch_id=game.id)])
+            (linked,) = await _update(execute, [(old, old._replace(rematch_id=game.id))])
             if linked:
                 await _insert(execute, [game])
         return linked is not None
@@ -54,9 +48,9 @@ class GameTable:
         The save that ends a game counts its result, by a trigger, and rates it if it is a duel.
         """
         if before.ending or not after.is_rated:
-            return await self._saves(after)
+            return await self._saves((before, after))
         async with self._db.transaction() as execute:
-            (saved,) = await _update(execute, [after])
+            (saved,) = await _update(execute, [(before, after)])
             if saved:
                 await rate_duel(execute, saved, now)
         return saved
@@ -150,17 +144,22 @@ async def _insert(execute: Execute, games: list[Game]) -> list[Game]:
     return games
 
 
-async def _update(execute: Execute, games: list[Game]) -> list[Game | None]:
-    """Each game as it was saved, or None where the stored one has another revision."""
-    first = {game.id: game for game in reversed(games)}  # Later changes to a game start again.
-    rows = [_saved_fields(game) for game in first.values()]
+async def _update(execute: Execute, changes: list[tuple[Game, Game]]) -> list[Game | None]:
+    """For each game before and after: what was saved, or None if the revision has moved on."""
+    first = {after.id: (before, after) for before, after in reversed(changes)}  # Others retry.
+    # SQLite rewrites the indexes of every column that is named, so name only those that changed.
+    changed = {c for pair in first.values() for c in compress(COLUMNS, map(ne, *pair))}
+    columns = ["id", "revision", *sorted(changed)]
+    rows = list(map(attrgetter(*columns), (after for _, after in first.values())))
     done = await execute(
-        f"UPDATE games SET {_SET}, revision = revision + 1 FROM (VALUES {placeholders(rows)}) new"
-        " WHERE id = new.column1 AND revision = new.column2 RETURNING id",
+        f"WITH new ({', '.join(columns)}) AS (VALUES {placeholders(rows)})"
+        f" UPDATE games SET {''.join(f'{c} = new.{c}, ' for c in columns[2:])}"
+        " revision = new.revision + 1 FROM new"
+        " WHERE games.id = new.id AND games.revision = new.revision RETURNING id",
         [value for row in rows for value in row],
     )
-    saved = {game_id: first[game_id] for (game_id,) in done}
+    saved = {game_id: first[game_id][1] for (game_id,) in done}
     return [
         saved.pop(game.id)._replace(revision=game.revision + 1) if game.id in saved else None
-        for game in games
+        for _, game in changes
     ]

@@ -190,6 +190,8 @@ class StandIn:
             exchange.message.components = data["components"]
         exchange.latency = time.perf_counter() - exchange.sent
         exchange.answered.set()
+        if request.query.get("with_response") != "1":
+            return web.Response(status=204)
         about = {"id": str(exchange.id), "response_message_id": str(exchange.message.id)}
         result = {"interaction": about}
         if kind in (4, 7):

@@ -59,6 +59,12 @@ async def test_in_one_batch_each_save_wins_or_loses_on_its_own(services):
     assert (stored[0], stored[3], stored[3].o_id) == (saved[0], saved[3], AI)
 
 
+async def test_a_command_that_comes_twice_costs_nobody_else_their_game(services):
+    first = await new_game(services, 1)
+    _, other = await asyncio.gather(new_game(services, 1), new_game(services, 2))
+    assert [await services.games.get(number) for number in (1, 2)] == [first, other]
+
+
 async def test_a_move_that_raises_does_not_take_its_batch_along(services, monkeypatch):
     def unlucky(board, log, level, seed, network):
         return 1 / 0 if seed == 13 else choose_move(board, log, level, seed)

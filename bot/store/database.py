@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence, Sized
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
@@ -110,8 +110,3 @@ class Database:
 
 async def _execute(connection: aiosqlite.Connection, sql: str, values: Values) -> list[sqlite3.Row]:
     return list(await connection.execute_fetchall(sql, values))
-
-
-def placeholders(rows: Sequence[Sized]) -> str:
-    """What follows VALUES, for rows of one length."""
-    return ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))

@@ -1,22 +1,12 @@
 """The games table. Its columns are the fields of `Game`, and `redraw_at`."""
 
-import json
 from functools import partial
-from itertools import compress
-from operator import attrgetter, ne
 
 from bot.batch import Batch
-from bot.game import Ending, Game
-from bot.store import moments
-from bot.store.database import Database, Execute, Values, placeholders
+from bot.game import Game
+from bot.store import game_rows, moments
+from bot.store.database import Database
 from bot.store.ratings import rate_duel
-
-COLUMNS = Game._fields
-
-# sqlite3 gives up the GIL for each value that it reads, and must then win it back from a busy
-# event loop. So all the games of a query come back as one value.
-_AS_JSON = ", ".join("hex(moves)" if column == "moves" else column for column in COLUMNS)
-_MOVES, _ENDING = COLUMNS.index("moves"), COLUMNS.index("ending")
 
 _JUST_BEFORE = 60
 
@@ -24,9 +14,10 @@ _JUST_BEFORE = 60
 class GameTable:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._gets = Batch(self._get_all)
-        self._adds = Batch(partial(_insert, db.write))
-        self._saves = Batch(partial(_update, db.write))
+        self._select = partial(game_rows.select, db.read)
+        self._gets = Batch(partial(game_rows.get, db.read))
+        self._adds = Batch(partial(game_rows.insert, db.write))
+        self._saves = Batch(partial(game_rows.update, db.write))
 
     async def get(self, game_id: int) -> Game | None:
         return await self._gets(game_id)
@@ -37,9 +28,9 @@ class GameTable:
     async def add_rematch(self, old: Game, game: Game) -> bool:
         """False, with nothing added, if `old` has been saved since it was loaded."""
         async with self._db.transaction() as execute:
-            (linked,) = await _update(execute, [(old, old._replace(rematch_id=game.id))])
+            (linked,) = await game_rows.update(execute, [(old, old._replace(rematch_id=game.id))])
             if linked:
-                await _insert(execute, [game])
+                await game_rows.insert(execute, [game])
         return linked is not None
 
     async def save(self, before: Game, after: Game, now: int) -> Game | None:
@@ -50,7 +41,7 @@ class GameTable:
         if before.ending or not after.is_rated:
             return await self._saves((before, after))
         async with self._db.transaction() as execute:
-            (saved,) = await _update(execute, [(before, after)])
+            (saved,) = await game_rows.update(execute, [(before, after)])
             if saved:
                 await rate_duel(execute, saved, now)
         return saved
@@ -118,48 +109,3 @@ class GameTable:
         await self._db.write(
             "UPDATE games SET redraw_at = NULL WHERE id = ? AND redraw_at = ?", [game_id, retry_at]
         )
-
-    async def _get_all(self, ids: list[int]) -> list[Game | None]:
-        sql = "SELECT * FROM games WHERE id IN (SELECT value FROM json_each(?))"
-        found = {game.id: game for game in await self._select(sql, [json.dumps(ids)])}
-        return [found.get(game_id) for game_id in ids]
-
-    async def _select(self, sql: str, values: Values) -> list[Game]:
-        """Newest first."""
-        ((rows,),) = await self._db.read(
-            f"SELECT json_group_array(json_array({_AS_JSON})) FROM ({sql})", values
-        )
-        games = json.loads(rows)
-        for fields in games:
-            fields[_MOVES] = bytes.fromhex(fields[_MOVES])
-            fields[_ENDING] = fields[_ENDING] and Ending(fields[_ENDING])
-        return sorted(map(Game._make, games), key=attrgetter("id"), reverse=True)
-
-
-async def _insert(execute: Execute, games: list[Game]) -> list[Game]:
-    await execute(
-        f"INSERT INTO games ({', '.join(COLUMNS)}) VALUES {placeholders(games)}",
-        [value for game in games for value in game],
-    )
-    return games
-
-
-async def _update(execute: Execute, changes: list[tuple[Game, Game]]) -> list[Game | None]:
-    """For each game before and after: what was saved, or None if the revision has moved on."""
-    first = {after.id: (before, after) for before, after in reversed(changes)}  # Others retry.
-    # SQLite rewrites the indexes of every column that is named, so name only those that changed.
-    changed = {c for pair in first.values() for c in compress(COLUMNS, map(ne, *pair))}
-    columns = ["id", "revision", *sorted(changed)]
-    rows = list(map(attrgetter(*columns), (after for _, after in first.values())))
-    done = await execute(
-        f"WITH new ({', '.join(columns)}) AS (VALUES {placeholders(rows)})"
-        f" UPDATE games SET {''.join(f'{c} = new.{c}, ' for c in columns[2:])}"
-        " revision = new.revision + 1 FROM new"
-        " WHERE games.id = new.id AND games.revision = new.revision RETURNING id",
-        [value for row in rows for value in row],
-    )
-    saved = {game_id: first[game_id][1] for (game_id,) in done}
-    return [
-        saved.pop(game.id)._replace(revision=game.revision + 1) if game.id in saved else None
-        for _, game in changes
-    ]

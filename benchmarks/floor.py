@@ -1,8 +1,10 @@
 """The floor for the load benchmark: a bare discord.py bot that redraws one fixed board."""
 
+import asyncio
 import os
 
 import discord
+import uvloop
 from discord import ui
 
 client = discord.AutoShardedClient(intents=discord.Intents(guilds=True), max_messages=None)
@@ -25,4 +27,6 @@ async def on_interaction(interaction):
         await interaction.response.send_message(view=board())
 
 
+if os.environ.get("FLOOR_ON_UVLOOP"):
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
 client.run(os.environ["DISCORD_TOKEN"], log_handler=None)

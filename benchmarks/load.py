@@ -118,11 +118,11 @@ async def throughputs(*crowds):
 
 
 @asynccontextmanager
-async def running(module="bot", shards=1, open_games=0):
+async def running(module="bot", shards=1, open_games=0, **settings):
     with tempfile.TemporaryDirectory() as folder:
         async with (
             StandIn(shards) as discord,
-            BotProcess(discord, folder, module) as bot,
+            BotProcess(discord, folder, module, **settings) as bot,
         ):
             await bot.start()
             if open_games:
@@ -134,9 +134,14 @@ async def running(module="bot", shards=1, open_games=0):
 
 
 async def speed(shards):
-    async with running("benchmarks.floor", shards) as bare, running(shards=shards) as crowd:
-        floor, ours = await throughputs(bare, crowd)
+    async with (
+        running("benchmarks.floor", shards) as bare,
+        running("benchmarks.floor", shards, FLOOR_ON_UVLOOP="1") as tuned,
+        running(shards=shards) as crowd,
+    ):
+        floor, on_uvloop, ours = await throughputs(bare, tuned, crowd)
         print(f"{shards} shard(s): {ours:.0f}/s, floor {floor:.0f}/s, {ours / floor:.0%}")
+        print(f"  the floor on uvloop: {on_uvloop:.0f}/s, {ours / on_uvloop:.0%}")
         half = await crowd.paced(ours / 2, lambda elapsed: elapsed > SECONDS)
         print(f"  at {ours / 2:.0f}/s: {spread(half)}")
 

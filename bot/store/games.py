@@ -49,11 +49,11 @@ class GameTable:
     async def open_of(self, user_id: int, guild_id: int | None) -> list[Game]:
         """A person's open games and invitations, in one guild or in all."""
         seats = (
-            f"SELECT * FROM games INDEXED BY games_{seat} WHERE {seat}_id = ?1 AND ending IS NULL"
-            " AND guild_id = coalesce(?2, guild_id)"
+            f"SELECT * FROM games INDEXED BY games_{seat} WHERE {seat}_id = ? AND ending IS NULL"
+            " AND guild_id = coalesce(?, guild_id)"
             for seat in "xo"
         )
-        return await self._select(" UNION ALL ".join(seats), [user_id, guild_id])
+        return await self._select(" UNION ALL ".join(seats), [user_id, guild_id] * 2)
 
     async def open_in(self, guild_id: int, skip: int, limit: int) -> list[Game]:
         return await self._select(

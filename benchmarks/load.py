@@ -68,12 +68,13 @@ class Crowd:
         if free:
             exchange = await self.discord.click(person, board, self.rng.choice(free))
             self.clicks += 1
+            clicks += 1
         else:
-            person, clicks = next(self.people), -1
+            person, clicks = next(self.people), 0
             exchange = await self.discord.command(person, guild=(1 + person % 100) << 22)
         await exchange.done()
         self.refused += bool(exchange.notices)
-        self.waiting.append((person, exchange.message, clicks + 1))
+        self.waiting.append((person, exchange.message, clicks))
         asyncio.get_running_loop().call_later(5, self.discord.exchanges.pop, exchange.id)
 
     async def flat_out(self, done):

@@ -44,10 +44,9 @@ class Texts:
             count = values["count"]
             assert isinstance(count, int)
             entry = entry.get(self.locale.plural_form(count), entry["other"])
-        for name, value in values.items():
-            if isinstance(value, int):
-                values[name] = self.number(value)
-        return entry.format_map(values)
+        return entry.format_map(
+            {k: self.number(v) if isinstance(v, int) else v for k, v in values.items()}
+        )
 
     @property
     def name(self) -> str:

@@ -90,7 +90,7 @@ def wins_at(mine: Masks, theirs: Masks) -> Masks:
     """`threats(...).wins` in half the steps: a line with their mark has no free cell to give."""
     a, b, c, d = mine, mine >> _STEP, mine >> 2 * _STEP, mine >> 3 * _STEP
     three = _STARTS & ((a & b & (c | d)) | (c & d & (a | b)))
-    return _any_direction(_cells_on(three)) & ~(mine | theirs)
+    return _any_direction(_cells_on(three)) & free(mine, theirs)
 
 
 def sensible(empty: Masks, their_wins: Masks) -> Masks:

@@ -44,7 +44,6 @@ class Exchange:
     message: Message | None
     sent: float = field(default_factory=time.perf_counter)
     answered: asyncio.Event = field(default_factory=asyncio.Event)
-    latency: float | None = None
     posted: list = field(default_factory=list)
     notices: list = field(default_factory=list)
 
@@ -188,7 +187,6 @@ class StandIn:
             exchange.message = self._post(exchange, data)
         elif kind == 7:
             exchange.message.components = data["components"]
-        exchange.latency = time.perf_counter() - exchange.sent
         exchange.answered.set()
         if request.query.get("with_response") != "1":
             return web.Response(status=204)

@@ -39,7 +39,7 @@ class Unlearned:
 
 
 def without_network():
-    """No reply is likelier than another, so it looks for a trap behind every one."""
+    """No reply looks better than another, so it looks for a trap behind every one."""
     yield patch.object(generaliser, "LIKELY", 0)
     yield patch.object(Instinct, "appeal", lambda self, mine, *_: np.full(len(mine), 0.5))
     yield patch.object(generaliser, "decide", lambda *a: scoring.decide(*a[:-1], Unlearned()))

@@ -137,7 +137,7 @@ async def test_a_full_disk_gets_a_message_and_then_recovers(discord, bot):
     assert "free space" in bot.output
 
 
-async def test_an_ai_that_raises_or_stalls_holds_up_nobody_and_recovers(discord, bot):
+async def test_an_ai_that_raises_or_stalls_holds_up_no_duel_and_recovers(discord, bot):
     bot.module = "tests.standin.faulty_ai"
     await bot.start()
     board = await new_board(discord)

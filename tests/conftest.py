@@ -1,9 +1,13 @@
+import io
+import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from bot.cli import main
 from engine import SelfPlayLog, network
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -43,3 +47,22 @@ def reference():
     if not folder.is_dir():
         pytest.skip("the article's reference data is not beside this checkout")
     return folder
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Run a command. Gives its output, or with `fails`, the one line that it ends on."""
+
+    def run(command, *, typed="", fails=False):
+        monkeypatch.setattr(sys, "argv", ["tictactoe", *command.split()])
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+        with pytest.raises(SystemExit) as ended:
+            main()
+        code, output = ended.value.code, capsys.readouterr().out
+        assert bool(code) == fails, (code, output)
+        if isinstance(code, str):
+            assert "\n" not in code
+            return code
+        return json.loads(output) if "--json" in command else output
+
+    return run

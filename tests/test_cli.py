@@ -1,34 +1,11 @@
-import io
-import json
-import sys
 from pathlib import Path
 
 import pytest
 
-from bot.cli import main
 from engine import SelfPlayLog, network
 from tests.sql import sql
 
 DATABASE = Path("data/tictactoe.sqlite3")
-
-
-@pytest.fixture
-def cli(monkeypatch, capsys):
-    """Run a command. Gives its output, or with `fails`, the one line that it ends on."""
-
-    def run(command, *, typed="", fails=False):
-        monkeypatch.setattr(sys, "argv", ["tictactoe", *command.split()])
-        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
-        with pytest.raises(SystemExit) as ended:
-            main()
-        code, output = ended.value.code, capsys.readouterr().out
-        assert bool(code) == fails, (code, output)
-        if isinstance(code, str):
-            assert "\n" not in code
-            return code
-        return json.loads(output) if "--json" in command else output
-
-    return run
 
 
 def test_version(cli):

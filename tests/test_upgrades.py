@@ -1,24 +1,19 @@
 """Data that a release has stored opens, whole, in every later one."""
 
 import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from bot.store import FILE_NAME, schema
-from tests.chat.world import open_world, private
+from tests.chat.released import FIXTURES, open_released_world
+from tests.chat.world import private
 from tests.invariants import check_database
-from tests.messages import position
-from tests.sql import sql
+from tests.messages import position, text
+from tests.sql import load_dump, sql
 
-RELEASED = sorted(Path(__file__).with_name("fixtures").glob("format-*.sql"))
+RELEASED = sorted(FIXTURES.glob("format-*.sql"))
 DATABASE = Path(FILE_NAME)
-
-
-def load(script):
-    with closing(sqlite3.connect(DATABASE)) as db:
-        db.executescript(script)
 
 
 def add_migration(monkeypatch, script):
@@ -33,21 +28,17 @@ def test_the_current_format_has_a_fixture():
 
 @pytest.mark.parametrize("dump", RELEASED, ids=lambda file: file.stem)
 async def test_a_released_database_plays_on(dump, tmp_path):
-    load(dump.read_text(encoding="utf-8"))
-    ((game_id,),) = sql(DATABASE, "SELECT id FROM games WHERE level = 'hard'")
-    async with open_world(tmp_path) as world:
-        # simcord repeats its IDs, so these are the same server and people as in the dump.
-        for _ in range(100):
-            world.env.backend.snowflake()
-        assert len((await world.services.brain.snapshot(3)).log) == 12
+    async with open_released_world(tmp_path, dump.name) as (world, messages):
+        ((game_id,),) = world.sql("SELECT id FROM games WHERE level = 'hard'")
+        assert "12 random games" in await world.ask(world.admin, "ttt-admin status")
         assert "**People** · 1 won" in await world.ask(world.alice, "ttt stats")
         assert "🐱" in await world.configure()
-        carrier = await world.start(world.admin)
-        why = await world.press(world.alice, carrier, f"ttt:1:why:{game_id}:0:0")
+        board = messages[game_id]
+        why = await world.press(world.alice, board, f"ttt:1:why:{game_id}:0:0")
         assert "Why the AI played" in private(why)
-        await world.press(world.alice, carrier, f"ttt:1:resign:{game_id}:0:0")
-        assert position(carrier).count("O") == 1
-    assert len(check_database(DATABASE)) == 5
+        await world.press(world.alice, board, f"ttt:1:resign:{game_id}:0:0")
+        assert (position(board).count("O"), "resigned" in text(board)) == (1, True)
+    assert len(check_database(DATABASE)) == 4
 
 
 def test_an_upgrade_backs_up_first(monkeypatch):
@@ -73,12 +64,13 @@ def test_a_migration_that_fails_changes_nothing(monkeypatch):
 
 
 def test_the_first_format_gains_deadlines_and_records():
-    load(
+    load_dump(
+        DATABASE,
         schema.MIGRATIONS[0].read_text(encoding="utf-8")
         + f"PRAGMA user_version = 1; PRAGMA application_id = {schema.APPLICATION_ID};"
         "INSERT INTO games VALUES"
         " (1, 5, 6, 7, 3, 'classic', 0, 9, 0, 'en', 0, x'0003010402', 'line', 'X', NULL, 5),"
-        " (2, 5, 6, 8, 3, 'classic', 9, 0, 0, 'en', 0, x'0004', NULL, NULL, NULL, 2);"
+        " (2, 5, 6, 8, 3, 'classic', 9, 0, 0, 'en', 0, x'0004', NULL, NULL, NULL, 2);",
     )
     schema.prepare(DATABASE, verify=True)
     assert len(check_database(DATABASE)) == 2

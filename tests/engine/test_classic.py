@@ -1,24 +1,42 @@
 import json
+import zlib
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 from engine import Board, SelfPlayLog, choose_move
 from engine.players import classic
 from engine.solver import open_positions
 
+GOLDEN = Path(__file__).parents[1] / "fixtures" / "classic.json"
 
-def test_lists_and_samples_equal_the_articles(reference):
-    log = SelfPlayLog.from_csv(reference / "original-10k.csv.gz")
-    expected = json.loads((reference / "expected-10k.json").read_text())
-    assert len(expected) == 2087
+
+def assert_lists_and_samples(log, expected):
+    index = log.lessons.index
     for position, theirs in expected.items():
         board = Board.parse(position)
-        rows = log.lessons.index.rows(board)
+        rows = index.rows(board)
         lists = classic.three_lists(board, rows)
         ours = {name: sorted(c + 1 for c in cells) for name, cells in lists._asdict().items()}
         counted = classic.samples(board, rows, lists)
         ours["samples"] = sorted([cell + 1, target, n] for (cell, target), n in counted.items())
         assert ours == theirs, position
+
+
+def test_lists_and_samples_equal_the_articles(reference):
+    expected = json.loads((reference / "expected-10k.json").read_text())
+    assert len(expected) == 2087
+    assert_lists_and_samples(SelfPlayLog.from_csv(reference / "original-10k.csv.gz"), expected)
+
+
+def test_lists_and_samples_equal_the_golden_file():
+    """Release 5123ea2 wrote this file, while it passed the test above."""
+    golden = json.loads(GOLDEN.read_text())
+    # Cells count from 1 in the file, so a 0 becomes the -1 that pads a short game.
+    moves = np.array([[int(c) - 1 for c in game.ljust(9, "0")] for game in golden["games"]], "int8")
+    assert len(golden["positions"]) > 100
+    assert_lists_and_samples(SelfPlayLog.unpack(zlib.compress(moves), 3), golden["positions"])
 
 
 @pytest.mark.parametrize(("position", "move"), [("." * 9, 4), ("X........", 4), ("....X....", 0)])

@@ -1,32 +1,36 @@
-"""The floor for the load benchmark: a bare discord.py bot that redraws one fixed board."""
+"""The floor for the load benchmark: the least that any discord.py bot must do for a click.
+
+It answers every interaction with one ready-made board, and has the real bot's shortcuts: JSON
+views, uvloop, and the same settings for the garbage collector.
+"""
 
 import asyncio
 import os
 
 import discord
 import uvloop
-from discord import ui
 
-client = discord.AutoShardedClient(intents=discord.Intents(guilds=True), max_messages=None)
-
-
-def board():
-    cells = [ui.Button(emoji="\N{HEAVY MINUS SIGN}", custom_id=str(cell)) for cell in range(9)]
-    rows = (ui.ActionRow(*cells[start : start + 3]) for start in (0, 3, 6))
-    view = ui.LayoutView(timeout=None)
-    view.add_item(ui.Container(ui.TextDisplay("Tic-tac-toe"), *rows))
-    view.stop()
-    return view
+from bot.chat.views.buttons import Action, ButtonId
+from bot.chat.views.parts import card, row
+from bot.cli.run import tune_interpreter
+from bot.domain.guild_settings import FREE_FACE
 
 
-@client.event
-async def on_interaction(interaction):
-    if interaction.message:
-        await interaction.response.edit_message(view=board())
-    else:
-        await interaction.response.send_message(view=board())
+async def main():
+    client = discord.AutoShardedClient(intents=discord.Intents(guilds=True), max_messages=None)
+    cells = [ButtonId(Action.CELL, 1, 0, cell).button(emoji=FREE_FACE) for cell in range(9)]
+    board = card("Tic-tac-toe", *(row(*cells[start : start + 3]) for start in (0, 3, 6)))
+
+    @client.event
+    async def on_interaction(interaction):
+        if interaction.message:
+            await interaction.response.edit_message(view=board)
+        else:
+            await interaction.response.send_message(view=board)
+
+    tune_interpreter()
+    await client.start(os.environ["DISCORD_TOKEN"])
 
 
-if os.environ.get("FLOOR_ON_UVLOOP"):
-    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
-client.run(os.environ["DISCORD_TOKEN"], log_handler=None)
+with asyncio.Runner(loop_factory=uvloop.new_event_loop) as runner:
+    runner.run(main())

@@ -18,7 +18,7 @@ from statistics import fmean
 import psutil
 
 from benchmarks.measure import spread
-from bot.server import FREE_FACE
+from bot.domain.guild_settings import FREE_FACE
 from tests.messages import text
 from tests.standin import payloads
 from tests.standin.process import BotProcess, until
@@ -31,7 +31,7 @@ TURN = 2
 OPEN_GAMES = """
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
 INSERT INTO games (id, guild_id, channel_id, size, level, x_id, o_id, seed, language, started_at,
-                   moves, revision, deadline)
+                   moves, revision, expires_at)
 SELECT i, (1 + i % 100) << 22, 1, 3, 'master', 1e9 + i, 0, 0, 'en', 0, x'', 0,
        strftime('%s') + 3600 + i % 80000 FROM n"""
 
@@ -135,14 +135,9 @@ async def running(module="bot", shards=1, open_games=0, **settings):
 
 
 async def speed(shards):
-    async with (
-        running("benchmarks.floor", shards) as bare,
-        running("benchmarks.floor", shards, FLOOR_ON_UVLOOP="1") as tuned,
-        running(shards=shards) as crowd,
-    ):
-        floor, on_uvloop, ours = await throughputs(bare, tuned, crowd)
+    async with running("benchmarks.floor", shards) as bare, running(shards=shards) as crowd:
+        floor, ours = await throughputs(bare, crowd)
         print(f"{shards} shard(s): {ours:.0f}/s, floor {floor:.0f}/s, {ours / floor:.0%}")
-        print(f"  the floor on uvloop: {on_uvloop:.0f}/s, {ours / on_uvloop:.0%}")
         half = await crowd.paced(ours / 2, lambda elapsed: elapsed > SECONDS)
         print(f"  at {ours / 2:.0f}/s: {spread(half)}")
 

@@ -12,17 +12,20 @@ from types import SimpleNamespace
 
 from benchmarks.measure import spread
 from bot import Settings, create_bot
-from bot.texts import texts_for
+from bot.i18n import texts_for
+from bot.store import FILE_NAME
+from engine.variants import BY_KEY
 from tests.sql import sql
 
 GAMES, PEOPLE, GUILD = 1_000_000, 50_000, 1
+THREE = BY_KEY["3x3"]
 
 FILL = [
     f"""WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {GAMES})
-    INSERT INTO games (id, guild_id, channel_id, size, x_id, o_id, seed, language, started_at,
+    INSERT INTO games (id, guild_id, channel_id, mode, size, x_id, o_id, seed, language, started_at,
                        moves, ending, winner, revision)
-    SELECT i, {GUILD}, 1, 3, 1 + i % {PEOPLE}, 1 + (i + 1 + i / {PEOPLE}) % {PEOPLE}, 0, 'en', 0,
-           x'0003010402', 'line', 'X', 6 FROM n""",
+    SELECT i, {GUILD}, 1, 'duel', 3, 1 + i % {PEOPLE}, 1 + (i + 1 + i / {PEOPLE}) % {PEOPLE},
+           0, 'en', 0, x'0003010402', 'line', 'X', 6 FROM n""",
     """INSERT INTO tallies
     SELECT x_id, guild_id, 3, 'people', count(*), 0, count(*), 0, 0, 1 FROM games GROUP BY x_id""",
     "INSERT INTO ratings SELECT user_id, guild_id, 3, 25, 5, 3, abs(random() % 2000) FROM tallies",
@@ -42,19 +45,21 @@ async def timed(name, work, runs=200):
 
 async def main(folder):
     bot, rng = create_bot(Settings(data_dir=folder)), random.Random(1)
-    store, commands = bot.services.store, bot.tree.get_command("ttt")
+    database, commands = folder / FILE_NAME, bot.tree.get_command("ttt")
 
     def someone():
         return SimpleNamespace(t=texts_for("en"), guild_id=GUILD, user_id=rng.randint(1, PEOPLE))
 
-    await store.open()
+    await bot.services.open()
     try:
         for statement in FILL:
-            sql(store.path, statement)
+            sql(database, statement)
         await timed("stats", lambda: commands._stats(someone(), None))
-        await timed("leaderboard, first page", lambda: commands._leaderboard(someone(), 3, 0))
-        await timed("leaderboard, last page", lambda: commands._leaderboard(someone(), 3, PEOPLE))
-        await timed("from the games", lambda: asyncio.to_thread(sql, store.path, FROM_THE_GAMES), 5)
+        await timed("leaderboard, first page", lambda: commands._leaderboard(someone(), THREE, 0))
+        await timed(
+            "leaderboard, last page", lambda: commands._leaderboard(someone(), THREE, PEOPLE)
+        )
+        await timed("from the games", lambda: asyncio.to_thread(sql, database, FROM_THE_GAMES), 5)
     finally:
         await bot.services.close()
 

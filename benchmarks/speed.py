@@ -10,7 +10,7 @@ from open_spiel.python.algorithms.minimax import alpha_beta_search
 
 from benchmarks.measure import seconds, spread
 from engine import Board, SelfPlayLog, choose_move
-from engine.solver import open_positions
+from engine.variants.three.solver import open_positions
 
 GAME = pyspiel.load_game("tic_tac_toe")
 

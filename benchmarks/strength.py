@@ -17,9 +17,11 @@ import pyspiel
 
 from benchmarks.measure import spread
 from engine import Board, SelfPlayLog, choose_move
-from engine.five import forcing
-from engine.five.instinct import Instinct
-from engine.players import generaliser, scoring
+from engine.learning import scoring
+from engine.play import model_of
+from engine.variants.five import forcing
+from engine.variants.five import player as five_player
+from engine.variants.five.model import FeatureModel
 
 GAME = pyspiel.load_game("mnk(m=5,n=5,k=4)")
 LOGS = 5
@@ -38,11 +40,11 @@ class Unlearned:
         return self.targets
 
 
-def without_network():
+def without_log_or_network():
     """No reply looks better than another, so it looks for a trap behind every one."""
-    yield patch.object(generaliser, "LIKELY", 0)
-    yield patch.object(Instinct, "appeal", lambda self, mine, *_: np.full(len(mine), 0.5))
-    yield patch.object(generaliser, "decide", lambda *a: scoring.decide(*a[:-1], Unlearned()))
+    yield patch.object(five_player, "LIKELY", 0)
+    yield patch.object(FeatureModel, "appeal", lambda self, mine, *_: np.full(len(mine), 0.5))
+    yield patch.object(five_player, "decide", lambda *a: scoring.decide(*a[:-1], Unlearned()))
 
 
 def without_filter():
@@ -54,7 +56,7 @@ def without_filter():
         yield patch.object(forcing, name, lambda mine, *_: np.full(len(mine), forcing.NEVER))
 
 
-VARIANTS = {"no network": without_network, "no filter": without_filter}
+ABLATIONS = {"no log or network": without_log_or_network, "no filter": without_filter}
 
 
 @cache
@@ -67,7 +69,7 @@ def log_for(seed):
 
 
 def player(name, seed):
-    """`name` is a level, a variant of master, or a number of MCTS simulations."""
+    """`name` is a level, an ablation of master, or a number of MCTS simulations."""
     if isinstance(name, int):
         rollouts = pyspiel.RandomRolloutEvaluator(1, seed)
         mcts = pyspiel.MCTSBot(GAME, rollouts, 2, name, 1000, True, seed, False)
@@ -75,17 +77,17 @@ def player(name, seed):
 
     def move(board, state):
         with ExitStack() as stack:
-            for change in VARIANTS.get(name, tuple)():
+            for change in ABLATIONS.get(name, tuple)():
                 stack.enter_context(change)
             return choose_move(
-                board, log_for(seed), "master" if name in VARIANTS else name, seed
+                board, log_for(seed), "master" if name in ABLATIONS else name, seed
             ).move
 
     return move
 
 
 def game(ours, theirs, seed):
-    log_for(seed)  # Not on the clock of the first move.
+    model_of(log_for(seed))  # Learning must not be on the clock of the first move.
     side, board, state = "XO"[seed % 2], Board(5), GAME.new_initial_state()
     players = {True: player(ours, seed), False: player(theirs, seed)}
     times = defaultdict(list)
@@ -113,11 +115,11 @@ def match(pool, ours, theirs, games):
 MATCHES = {
     "master": [("master", 1_000, 2000), ("master", 10_000, 200)],
     "parts": [
-        ("no network", 1_000, 400),
+        ("no log or network", 1_000, 400),
         ("no filter", 1_000, 200),
-        *((variant, 10_000, 200) for variant in VARIANTS),
+        *((ablation, 10_000, 200) for ablation in ABLATIONS),
     ],
-    "levels": [(upper, lower, 200) for lower, upper in pairwise(generaliser.EFFORT)],
+    "levels": [(upper, lower, 200) for lower, upper in pairwise(five_player.EFFORT)],
 }
 
 

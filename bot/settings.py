@@ -1,12 +1,9 @@
 """Settings, from the environment or else from `.env`. `.env.example` explains each one."""
 
-import difflib
-import io
 import re
 from pathlib import Path
 from typing import Annotated, Literal
 
-from dotenv.parser import parse_stream
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import (
     BaseSettings,
@@ -16,13 +13,10 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
+from bot.env_file import read_env_file
 from bot.errors import SetupError
-from engine.files import encoding_of
-from engine.network import Backend
-from engine.selfplay import MAX_GAMES
-
-ENV_FILE = Path(".env")
-MAX_ENV_BYTES = 1 << 20
+from engine.learning.network import Backend
+from engine.learning.selfplay import MAX_GAMES
 
 
 def _split(value: object) -> object:
@@ -45,6 +39,8 @@ LogLevel = Literal["debug", "info", "warning", "error"]
 
 
 class Settings(BaseSettings):
+    """The operator's settings. Arguments outrank the environment, which outranks `.env`."""
+
     model_config = SettingsConfigDict(
         env_prefix="TTT_",
         env_ignore_empty=True,
@@ -89,7 +85,9 @@ class Settings(BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, env_settings, InitSettingsSource(settings_cls, _read_env_file())
+        fields = {env_name(field): field for field in cls.model_fields}
+        from_file = {fields[name]: value for name, value in read_env_file(fields).items()}
+        return init_settings, env_settings, InitSettingsSource(settings_cls, from_file)
 
 
 def load_settings() -> Settings:
@@ -106,29 +104,3 @@ def load_settings() -> Settings:
 
 def env_name(field: str) -> str:
     return field.upper() if field.lower() == "discord_token" else f"TTT_{field.upper()}"
-
-
-def _read_env_file() -> dict[str, object]:
-    """pydantic's own reader passes over a typing mistake in silence, and trips on a BOM."""
-    if not ENV_FILE.is_file():
-        return {}
-    if ENV_FILE.stat().st_size > MAX_ENV_BYTES:
-        raise SetupError(".env is over 1 MiB. Start again from .env.example.")
-    raw = ENV_FILE.read_bytes()
-    text = raw.decode(encoding_of(raw), errors="replace")
-    fields = {env_name(field): field for field in Settings.model_fields}
-    values: dict[str, object] = {}
-    for entry in parse_stream(io.StringIO(text, newline=None)):
-        source = entry.original.string
-        line = entry.original.line + source[: len(source) - len(source.lstrip())].count("\n")
-        if entry.error or (entry.key and entry.value is None):
-            raise SetupError(f".env, line {line}: write it as NAME=value, or start it with #.")
-        name, value = (entry.key or "").upper(), (entry.value or "").strip()
-        if name.startswith("TTT_") and name not in fields:
-            (nearest,) = difflib.get_close_matches(name, fields, n=1, cutoff=0)
-            raise SetupError(f".env, line {line}: {name} is no setting. Did you mean {nearest}?")
-        if name in fields and value:
-            if set(value) & set("\ufffd\u201c\u201d\u2018"):
-                raise SetupError(f".env, line {line}: use plain quotes, and save it as UTF-8.")
-            values[fields[name]] = value
-    return values

@@ -1,4 +1,4 @@
-"""An immutable position and the rules, for every board size."""
+"""A square board on which marks in a row win: the position that 3×3 and 5×5 share."""
 
 from __future__ import annotations
 
@@ -6,20 +6,12 @@ import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
-from typing import Literal
 
 from engine.errors import EngineError
-
-Mark = Literal["X", "O"]
+from engine.position import Mark, other
 
 IN_A_ROW = {3: 3, 5: 4}
 """For each board size, the marks in a row that win."""
-SIZES = {f"{size}x{size}": size for size in IN_A_ROW}
-"""By the name that commands know it by."""
-
-
-def other(mark: Mark) -> Mark:
-    return "O" if mark == "X" else "X"
 
 
 def check_size(size: int) -> None:
@@ -43,6 +35,7 @@ def lines(size: int) -> tuple[tuple[int, ...], ...]:
 
 @cache
 def line_masks(size: int) -> tuple[int, ...]:
+    """Each winning line, as one bit for each of its cells."""
     return tuple(sum(1 << cell for cell in line) for line in lines(size))
 
 
@@ -58,7 +51,7 @@ def symmetries(size: int) -> tuple[tuple[int, ...], ...]:
     )
 
 
-def twins(board: Board, cell: int) -> set[int]:
+def mirror_moves(board: Board, cell: int) -> set[int]:
     """The cells that are the same move as `cell`, if the board is turned or mirrored."""
     cells = board.cells
     return {way[cell] for way in symmetries(board.size) if [cells[c] for c in way] == [*cells]}
@@ -66,6 +59,7 @@ def twins(board: Board, cell: int) -> set[int]:
 
 @lru_cache(maxsize=4096)
 def cells_of(mask: int) -> tuple[int, ...]:
+    """The cells whose bits are set."""
     return tuple(cell for cell in range(mask.bit_length()) if mask >> cell & 1)
 
 
@@ -123,6 +117,15 @@ class Board:
         return Board(self.size, self.x, self.o | 1 << cell)
 
     @property
+    def variant_id(self) -> int:
+        """The variants that use this class take their board's size as their ID."""
+        return self.size
+
+    @property
+    def fingerprint(self) -> tuple[int, ...]:
+        return self.x, self.o
+
+    @property
     def cells(self) -> str:
         """One character for each cell: "X", "O" or "."."""
         return "".join(
@@ -141,7 +144,13 @@ class Board:
 
     @property
     def free(self) -> tuple[int, ...]:
-        return cells_of(~(self.x | self.o) & (1 << self.size**2) - 1)
+        """The empty cells, also after the game has ended."""
+        whole_board = (1 << self.size**2) - 1
+        return cells_of(whole_board & ~(self.x | self.o))
+
+    @property
+    def legal_moves(self) -> tuple[int, ...]:
+        return () if self.winner else self.free
 
     @property
     def winner(self) -> Mark | None:

@@ -49,6 +49,8 @@ class Candidate:
 
 @dataclass(frozen=True, slots=True)
 class Decision:
+    """The AI's move, and what it knew about every move that it could have made."""
+
     move: int
     candidates: tuple[Candidate, ...]
     basis: Basis

@@ -1,17 +1,9 @@
-"""Reading text however it was saved, and writing without losing what was there."""
+"""Writing a file without losing what was there."""
 
-import codecs
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-
-def encoding_of(start: bytes) -> str:
-    """The encoding of a text file that begins with these bytes."""
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return "utf-8-sig"
 
 
 @contextmanager

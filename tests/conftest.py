@@ -8,7 +8,8 @@ import pytest
 from hypothesis import settings
 
 from bot.cli import main
-from engine import SelfPlayLog, network
+from engine import SelfPlayLog
+from engine.learning import network
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

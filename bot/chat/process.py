@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 import discord
 
 from bot.chat.client import TicTacToeBot
-from bot.chat.reply import UNREACHABLE
+from bot.chat.interactions.reply import UNREACHABLE
 from bot.errors import SetupError
 from bot.services import Services
 from bot.settings import Settings

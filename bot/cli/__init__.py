@@ -8,8 +8,8 @@ import typer
 
 from bot.cli import audit, backup, demo, doctor, logs, run, terminal
 from bot.errors import Refusal, SetupError
+from bot.i18n import ENGLISH, texts_for
 from bot.settings import load_settings
-from bot.texts import ENGLISH, texts_for
 from engine.errors import EngineError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

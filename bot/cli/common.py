@@ -13,29 +13,28 @@ from filelock import FileLock, Timeout
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
-from bot.brain import NUMPY_NOTICE, backend_for
 from bot.errors import SetupError
 from bot.services import Services
+from bot.services.backend import NUMPY_NOTICE, backend_for
 from bot.settings import Settings
 from bot.store.schema import check_folder
 from engine import SelfPlayLog
-from engine.board import SIZES
-from engine.network import Backend
-from engine.players import LEVELS
+from engine.learning.network import Backend
+from engine.variants import BY_KEY, LEVELS, AnyVariant
 
 
-def _size(typed: object) -> int:
-    name = str(typed).lower().replace("×", "x")
-    if size := SIZES.get(name) or SIZES.get(f"{name}x{name}"):
-        return size
-    raise typer.BadParameter(f"use {' or '.join(SIZES)}.")
+def _variant_key(typed: str) -> str:
+    """Read "5×5", "5X5" and a bare "5" as "5x5"."""
+    name = typed.lower().replace("×", "x")
+    if key := next((key for key in (name, f"{name}x{name}") if key in BY_KEY), None):
+        return key
+    raise typer.BadParameter(f"use {' or '.join(BY_KEY)}.")
 
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the report as JSON.")]
 Level = Annotated[str, typer.Option(help=f"One of {', '.join(LEVELS)}.")]
-Size = Annotated[
-    int,
-    typer.Option("--board", parser=_size, metavar="3x3|5x5", show_default="3x3", help="The board."),
+BoardOption = Annotated[
+    str, typer.Option("--board", parser=_variant_key, metavar="|".join(BY_KEY), help="The board.")
 ]
 
 out = Console(highlight=False, markup=False, soft_wrap=True, emoji=False)
@@ -61,7 +60,7 @@ def announce_backend(settings: Settings) -> Backend:
 async def opened(settings: Settings) -> AsyncIterator[Services]:
     services = Services(settings, unix_time)
     try:
-        await services.store.open()
+        await services.open()
         yield services
     finally:
         await services.close()
@@ -83,17 +82,17 @@ def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
         yield lambda played: bar.update(task, completed=played)
 
 
-async def load_log(services: Services, size: int) -> SelfPlayLog:
+async def load_log(services: Services, variant: AnyVariant) -> SelfPlayLog:
     """The log that the bot uses. On first launch, this plays it."""
-    if await services.store.logs.info(size):
-        return (await services.brain.snapshot(size)).log
+    if await services.models.is_stored(variant):
+        return await services.models.log(variant)
     with progress_bar(services.settings.self_play_games) as advance:
-        return (await services.brain.snapshot(size, advance)).log
+        return await services.models.log(variant, advance)
 
 
-async def stored_log(settings: Settings, size: int) -> SelfPlayLog:
+async def stored_log(settings: Settings, variant: AnyVariant) -> SelfPlayLog:
     async with opened(settings) as services:
-        return await load_log(services, size)
+        return await load_log(services, variant)
 
 
 def run_until_signal(

@@ -1,5 +1,6 @@
 """The experiment that the article invites: how strength grows with the size of the log."""
 
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import fmean
@@ -9,10 +10,13 @@ from rich.progress import track
 
 from bot.cli.common import aside
 from bot.errors import SetupError
-from engine import SelfPlayLog, solver
-from engine.audit import SIDES, Opponent, Player, at_random, odds, player
+from engine import Board, SelfPlayLog
+from engine.evaluation.audit import Opponent, Player, at_random, exact_odds
 from engine.files import replacing
-from engine.network import Backend
+from engine.learning.network import Backend
+from engine.play import player
+from engine.position import SIDES
+from engine.variants.three import solver
 
 SIZES = (10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000)
 LOGS = 5
@@ -20,6 +24,8 @@ COLOURS = {"classic": "#d9730d", "master": "#4752c4"}
 
 
 class Point(NamedTuple):
+    """One level's results on logs of one size."""
+
     level: str
     games: int
     wins_against_random: float
@@ -46,8 +52,9 @@ def _measure(games: int, backend: Backend) -> list[Point]:
     return points
 
 
-def _mean(players: list[Player], opponent: Opponent, result: str) -> float:
-    return fmean(getattr(odds(move, side, opponent), result) for move in players for side in SIDES)
+def _mean(players: Sequence[Player[Board]], opponent: Opponent[Board], result: str) -> float:
+    odds = (exact_odds(Board(), move, side, opponent) for move in players for side in SIDES)
+    return fmean(getattr(each, result) for each in odds)
 
 
 def _plot(points: list[Point], path: Path) -> None:

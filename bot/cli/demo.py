@@ -11,6 +11,7 @@ from bot import create_bot
 from bot.cli.common import out, run_until_signal, stored_log
 from bot.errors import SetupError
 from bot.settings import Settings, load_settings
+from engine.variants import DEFAULT_VARIANT
 
 
 def demo(
@@ -35,7 +36,7 @@ def demo(
 async def _serve(settings: Settings, port: int | None) -> None:
     import simcord
 
-    await stored_log(settings, 3)
+    await stored_log(settings, DEFAULT_VARIANT)
     bot = create_bot(settings)
     try:
         async with simcord.run(bot, settle_timeout=60) as env:

@@ -7,18 +7,22 @@ from typing import Annotated, NamedTuple
 import numpy as np
 import typer
 
-from bot.brain import NUMPY_NOTICE, backend_for
 from bot.cli.common import AsJson, opened, out, print_json, unix_time
-from bot.clock import BEAT_EVERY
 from bot.errors import SetupError
+from bot.services.backend import NUMPY_NOTICE, backend_for
+from bot.services.deadlines import BEAT_EVERY
 from bot.settings import Settings, load_settings
 from bot.store import FILE_NAME, schema
-from bot.store.moments import last_alive
-from engine.board import IN_A_ROW
-from engine.network import Recipe, Trainer
+from bot.store.timestamps import last_alive
+from engine.learning.network import Recipe, Trainer
+from engine.variants import BY_ID
+
+MISSED_BEATS = 4
 
 
 class Finding(NamedTuple):
+    """The outcome of one check."""
+
     check: str
     ok: bool
     detail: str
@@ -64,7 +68,9 @@ def _settings(settings: Settings) -> str:
 def _network(settings: Settings) -> str:
     backend = backend_for(settings)
     trainer = Trainer(backend, np.random.default_rng(0))
-    low, high = trainer.fit(np.eye(2), [0, 1], Recipe(2, 100, 0.01)).run(np.eye(2))
+    low, high = trainer.fit(
+        np.eye(2), [0, 1], Recipe(hidden=2, max_epochs=100, error_goal=0.01)
+    ).run(np.eye(2))
     if not low < 0.5 < high:
         raise SetupError("A test network did not learn. Reinstall fann2, or set TTT_NETWORK=numpy.")
     return "FANN trains and runs." if backend == "fann" else NUMPY_NOTICE
@@ -83,9 +89,8 @@ def _database(settings: Settings) -> str:
 def _log(settings: Settings) -> str:
     async def load() -> list[str]:
         async with opened(settings) as services:
-            sizes = [size for size in IN_A_ROW if await services.store.logs.info(size)]
-            logs = [(await services.brain.snapshot(size)).log for size in sizes]
-        return [f"{log.size}×{log.size}: {len(log):,} games." for log in logs]
+            variants = [BY_ID[info.variant_id] for info in await services.models.stored()]
+            return [f"{v.name}: {len(await services.models.log(v)):,} games." for v in variants]
 
     # Opening any other version would create or migrate it, and a check-up changes nothing.
     if schema.inspect(settings.data_dir / FILE_NAME, verify=False) < schema.VERSION:
@@ -99,7 +104,7 @@ def _heartbeat(settings: Settings) -> str:
     beat = last_alive(path) if schema.inspect(path, verify=False) == schema.VERSION else None
     if beat is None:
         raise SetupError(f"No bot has run on {path}. Start it with: tictactoe run")
-    if (age := unix_time() - beat) > 4 * BEAT_EVERY:
+    if (age := unix_time() - beat) > MISSED_BEATS * BEAT_EVERY:
         raise SetupError(
             f"No heartbeat for {age} s: the bot is stopped, cut off from Discord, or unable to "
             "write its database. Its output says which."

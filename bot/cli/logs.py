@@ -7,13 +7,23 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import AsJson, Size, aside, out, print_json, progress_bar, stored_log, unix_time
+from bot.cli.common import (
+    AsJson,
+    BoardOption,
+    aside,
+    out,
+    print_json,
+    progress_bar,
+    stored_log,
+    unix_time,
+)
 from bot.errors import SetupError
 from bot.services import Services
+from bot.services.training import Report
 from bot.settings import Settings, load_settings
-from bot.training import Report
 from engine import SelfPlayLog
-from engine.selfplay import MAX_GAMES
+from engine.learning.selfplay import MAX_GAMES
+from engine.variants import BY_KEY, DEFAULT_VARIANT
 
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The article's CSV, plain or .gz.")]
 Force = Annotated[bool, typer.Option("--force", help="Use it even if the AI would play worse.")]
@@ -25,7 +35,7 @@ def train(
         typer.Option(min=1, max=MAX_GAMES, help="How many.", show_default="TTT_SELF_PLAY_GAMES"),
     ] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="Repeats the same games.")] = None,
-    size: Size = 3,
+    board: BoardOption = DEFAULT_VARIANT.key,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:
@@ -35,7 +45,7 @@ def train(
 
     def generate() -> SelfPlayLog:
         with progress_bar(count) as advance:
-            return SelfPlayLog.generate(count, seed, size, progress=advance)
+            return SelfPlayLog.generate(count, seed, BY_KEY[board].start.size, progress=advance)
 
     _replace(settings, generate, force, as_json)
 
@@ -47,7 +57,7 @@ def import_log(file: File, force: Force = False, as_json: AsJson = False) -> Non
 
 def export_log(file: File, as_json: AsJson = False) -> None:
     """Write the 3×3 log to FILE."""
-    log = asyncio.run(stored_log(load_settings(), 3))
+    log = asyncio.run(stored_log(load_settings(), DEFAULT_VARIANT))
     log.to_csv(file)
     if as_json:
         print_json({"file": str(file), "games": len(log)})
@@ -62,7 +72,7 @@ def _replace(
     with asyncio.Runner() as runner:
         services = Services(settings, unix_time)
         try:
-            runner.run(services.store.open())
+            runner.run(services.open())
             with services.training.reserve():
                 report = runner.run(services.training.adopt(build(), force=force))
         finally:
@@ -80,7 +90,7 @@ def _replace(
 
 def _as_json(report: Report) -> dict[str, object]:
     return {
-        "size": report.size,
+        "size": report.variant.id,
         "games": report.games,
         **report.results._asdict(),
         "before": report.before and report.before._asdict(),

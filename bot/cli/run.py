@@ -11,6 +11,7 @@ from bot.cli.common import load_log, out, run_until_signal, sole_use
 from bot.errors import SetupError
 from bot.services import Services
 from bot.settings import Settings, load_settings
+from engine.variants import DEFAULT_VARIANT
 
 if sys.platform == "win32":
     from asyncio import new_event_loop
@@ -19,6 +20,7 @@ else:
 
 logger = logging.getLogger("bot")
 
+EXIT_WITHIN = 3
 NO_TOKEN = "DISCORD_TOKEN is not set. Put the bot's token in .env, or try: tictactoe demo"
 
 
@@ -33,7 +35,7 @@ def run() -> None:
         run_until_signal(_serve(settings, token), new_event_loop)
     logger.info("Stopped")
     # Python waits for every thread before it exits. All is saved, so a stalled one need not count.
-    last_resort = threading.Timer(3, os._exit, [0])
+    last_resort = threading.Timer(EXIT_WITHIN, os._exit, [0])
     last_resort.daemon = True
     last_resort.start()
 
@@ -45,12 +47,12 @@ async def _serve(settings: Settings, token: str) -> None:
 
 
 async def _prepare(services: Services) -> None:
-    await services.store.open(verify=True)
-    await load_log(services, 3)
-    _tune_interpreter()
+    await services.open(verify=True)
+    await load_log(services, DEFAULT_VARIANT)
+    tune_interpreter()
 
 
-def _tune_interpreter() -> None:
+def tune_interpreter() -> None:
     # The event loop gives up the GIL at every socket call, and then waits this long for a thinking
     # thread to hand it back. The default is 5 ms.
     sys.setswitchinterval(0.001)

@@ -9,15 +9,16 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from bot.cli.common import AsJson, Level, Size, announce_backend, out, print_json, stored_log
-from bot.lobby import First, asker_starts
+from bot.cli.common import AsJson, BoardOption, Level, announce_backend, out, print_json, stored_log
+from bot.services.lobby import First, asker_starts
 from bot.settings import load_settings
 from engine import Board, choose_move
 from engine.decision import Basis, Decision, Tag
 from engine.errors import EngineError
-from engine.players import DEFAULT_LEVEL, check_level
+from engine.position import Position
+from engine.variants import BY_ID, BY_KEY, DEFAULT_LEVEL, DEFAULT_VARIANT, check_level
 
-BAR = 20
+BAR_WIDTH = 20
 COLOURS = {"X": "bold red", "O": "bold cyan"}
 BASIS = {
     Basis.NETWORK: "the network's highest score",
@@ -31,15 +32,16 @@ BASIS = {
 def play(
     level: Level = DEFAULT_LEVEL,
     first: Annotated[First, typer.Option(help="Who moves first.")] = "me",
-    size: Size = 3,
+    key: BoardOption = DEFAULT_VARIANT.key,
     seed: Annotated[int | None, typer.Option(help="Repeats the AI's choices.")] = None,
 ) -> None:
     """Play the AI in the terminal, and see how it chooses each move."""
-    board = Board(size)
-    check_level(level, board.size)
+    variant = BY_KEY[key]
+    board = variant.start
+    check_level(level, variant)
     settings = load_settings()
     backend = announce_backend(settings)
-    log = asyncio.run(stored_log(settings, board.size))
+    log = asyncio.run(stored_log(settings, variant))
     seed = secrets.randbits(32) if seed is None else seed
     yours = "X" if asker_starts(first) else "O"
     out.print(f"You are {yours}, against {level}. Type a cell's number, or q to quit.")
@@ -63,10 +65,11 @@ def move(
 ) -> None:
     """Choose one move. Cells count from 1."""
     position = Board.parse(board)
-    check_level(level, position.size)
+    variant = BY_ID[position.variant_id]
+    check_level(level, variant)
     settings = load_settings()
     backend = announce_backend(settings)
-    log = asyncio.run(stored_log(settings, position.size))
+    log = asyncio.run(stored_log(settings, variant))
     decision = choose_move(position, log, level, seed, network=backend)
     if not as_json:
         _explain(decision, level)
@@ -87,7 +90,7 @@ def move(
     )
 
 
-def _ask(board: Board) -> Board:
+def _ask(board: Position) -> Position:
     while True:
         try:
             answer = input("Your move: ").strip().lower()
@@ -104,7 +107,7 @@ def _ask(board: Board) -> Board:
             out.print(f"Type a number from 1 to {board.size**2}, or q to quit.")
 
 
-def _draw(board: Board) -> None:
+def _draw(board: Position) -> None:
     grid = Table(show_header=False, show_lines=True)
     faces = [
         Text(str(cell + 1), "dim", justify="right")
@@ -129,7 +132,7 @@ def _explain(decision: Decision, level: str) -> None:
     table.add_column("Network's score", no_wrap=True)
     table.add_column("Filter")
     for c in decision.candidates:
-        bar = "" if c.score is None else f"{c.score:.3f} {'█' * round(BAR * c.score)}"
+        bar = "" if c.score is None else f"{c.score:.3f} {'█' * round(BAR_WIDTH * c.score)}"
         counts = (f"{count:,}" for count in (c.cell + 1, c.wins, c.draws, c.losses))
         style = "bold green" if c.cell == decision.move else "dim" if c.score is None else None
         table.add_row(*counts, bar, ", ".join(sorted(c.tags)), style=style)

@@ -1,4 +1,4 @@
-"""All SQL lives in this package."""
+"""All SQL lives in this package. The columns called `size` hold a variant's ID."""
 
 import asyncio
 from pathlib import Path
@@ -6,26 +6,28 @@ from pathlib import Path
 from bot.store import schema
 from bot.store.database import Database
 from bot.store.games import GameTable
+from bot.store.guild_settings import GuildSettingsTable
 from bot.store.logs import LogTable
-from bot.store.moments import MomentTable
 from bot.store.pings import PingTable
-from bot.store.records import Records
-from bot.store.servers import ServerTable
+from bot.store.records import RecordTables
+from bot.store.timestamps import TimestampTable
 
 FILE_NAME = "tictactoe.sqlite3"
 
 
 class Store:
+    """The database, with an attribute for each kind of thing in it."""
+
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
         self._db = Database(self.path)
         self._bulk = Database(self.path)  # A log is megabytes: clicks must not queue behind it.
         self.games = GameTable(self._db)
         self.logs = LogTable(self._bulk)
-        self.moments = MomentTable(self._db)
+        self.timestamps = TimestampTable(self._db)
         self.pings = PingTable(self._db)
-        self.records = Records(self._db)
-        self.servers = ServerTable(self._db)
+        self.records = RecordTables(self._db)
+        self.guild_settings = GuildSettingsTable(self._db)
 
     async def open(self, *, verify: bool = False) -> None:
         """Create or migrate the file. `verify` first reads all of it, looking for damage."""

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence, Sized
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
@@ -15,16 +15,21 @@ from bot.store.failures import explained, is_locked
 Values = Sequence[object] | Mapping[str, object]
 Execute = Callable[[str, Values], Awaitable[list[sqlite3.Row]]]
 
-PATIENCE = 4.0
-"""Seconds for which a statement is retried while another connection holds the file's lock."""
-ONE_TRY = 0.02
-"""SQLite's own wait. It is short because every queued statement sits through it in turn."""
+LOCK_TIMEOUT = 4.0
+"""A statement is retried for this many seconds while another connection holds the lock."""
+BUSY_TIMEOUT = 0.02
+"""SQLite's own wait is short, because every queued statement sits through it in turn."""
+WAL_BYTES_KEPT = 16 << 20
+"""After a large write, such as a new log, the write-ahead file shrinks back to this."""
 
 
 class Database:
-    """aiosqlite queues statements, not transactions, so one task could commit another's
+    """Runs statements and transactions for many tasks at once.
+
+    aiosqlite queues statements, not transactions, so one task could commit another's
     half-finished work. A transaction therefore shuts out other writes, and reads have a
-    connection of their own. Single statements queue freely, which keeps the thread busy."""
+    connection of their own. Single statements queue freely, which keeps the thread busy.
+    """
 
     _reader: aiosqlite.Connection
     _writer: aiosqlite.Connection
@@ -47,7 +52,7 @@ class Database:
             await self._connections.pop().close()
 
     async def read(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
-        return await self._patiently(lambda: _execute(self._reader, sql, values))
+        return await self._retry_while_locked(lambda: _execute(self._reader, sql, values))
 
     async def write(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
         """Run one statement as its own transaction."""
@@ -57,11 +62,11 @@ class Database:
                 pass  # Nothing yields from here until the statement is in the queue.
             return await _execute(self._writer, sql, values)
 
-        return await self._patiently(attempt)
+        return await self._retry_while_locked(attempt)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Execute]:
-        await self._patiently(self._begin)
+        await self._retry_while_locked(self._begin)
         try:
             with explained(self._path):
                 yield partial(_execute, self._writer)
@@ -85,10 +90,10 @@ class Database:
         finally:
             self._in_transaction.release()
 
-    async def _patiently(
+    async def _retry_while_locked(
         self, attempt: Callable[[], Awaitable[list[sqlite3.Row]]]
     ) -> list[sqlite3.Row]:
-        give_up = time.perf_counter() + PATIENCE
+        give_up = time.perf_counter() + LOCK_TIMEOUT
         with explained(self._path):
             while True:
                 try:
@@ -99,14 +104,25 @@ class Database:
 
     async def _connect(self) -> aiosqlite.Connection:
         with explained(self._path):
-            connection = await aiosqlite.connect(self._path, isolation_level=None, timeout=ONE_TRY)
+            connection = await aiosqlite.connect(
+                self._path, isolation_level=None, timeout=BUSY_TIMEOUT
+            )
         self._connections.append(connection)
         connection.row_factory = sqlite3.Row
         # In WAL mode, NORMAL survives any crash of the process without an fsync for each click.
-        for pragma in ("synchronous = NORMAL", f"journal_size_limit = {16 << 20}"):
-            await self._patiently(partial(_execute, connection, f"PRAGMA {pragma}", ()))
+        for pragma in ("synchronous = NORMAL", f"journal_size_limit = {WAL_BYTES_KEPT}"):
+            await self._retry_while_locked(partial(_execute, connection, f"PRAGMA {pragma}", ()))
         return connection
 
 
 async def _execute(connection: aiosqlite.Connection, sql: str, values: Values) -> list[sqlite3.Row]:
     return list(await connection.execute_fetchall(sql, values))
+
+
+def placeholders(rows: Sequence[Sized]) -> str:
+    """The SQL for these rows, such as "(?, ?), (?, ?)". Their values are bound separately."""
+    return ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))
+
+
+def flatten(rows: Sequence[Sequence[object]]) -> list[object]:
+    return [value for row in rows for value in row]

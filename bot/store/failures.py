@@ -48,4 +48,5 @@ def explained(path: Path) -> Iterator[None]:
 
 
 def _code(error: sqlite3.Error) -> int:
+    """The kind of error, which is the low byte of SQLite's extended code."""
     return getattr(error, "sqlite_errorcode", 0) & 0xFF

@@ -1,62 +1,54 @@
 """Moving games in and out of their table, any number in one statement."""
 
-import json
-from collections.abc import Sequence, Sized
+import sqlite3
 from itertools import compress
-from operator import attrgetter, ne
+from operator import ne
 
-from bot.game import Ending, Game
-from bot.store.database import Execute, Values
+from bot.domain.game import Ending, Game, Mode
+from bot.store.database import Execute, Values, flatten, placeholders
 
-COLUMNS = Game._fields
-_AS_JSON = ", ".join("hex(moves)" if column == "moves" else column for column in COLUMNS)
-_MOVES, _ENDING = COLUMNS.index("moves"), COLUMNS.index("ending")
+COLUMNS = tuple("size" if field == "variant_id" else field for field in Game._fields)
+SELECT = f"SELECT {', '.join(COLUMNS)} FROM games"
+
+Change = tuple[Game, Game]
+"""A change is a game as it was loaded, and as it should be saved."""
 
 
 async def select(execute: Execute, sql: str, values: Values) -> list[Game]:
-    """The games that `sql` finds, newest first.
-
-    sqlite3 gives up the GIL for each value that it reads, and must then win it back from a busy
-    event loop. So they all come back as one value.
-    """
-    ((rows,),) = await execute(
-        f"SELECT json_group_array(json_array({_AS_JSON})) FROM ({sql})", values
-    )
-    games = json.loads(rows)
-    for fields in games:
-        fields[_MOVES] = bytes.fromhex(fields[_MOVES])
-        fields[_ENDING] = fields[_ENDING] and Ending(fields[_ENDING])
-    return sorted(map(Game._make, games), key=attrgetter("id"), reverse=True)
+    return [_game(row) for row in await execute(sql, values)]
 
 
 async def get(execute: Execute, ids: list[int]) -> list[Game | None]:
-    sql = "SELECT * FROM games WHERE id IN (SELECT value FROM json_each(?))"
-    found = {game.id: game for game in await select(execute, sql, [json.dumps(ids)])}
+    games = await select(execute, f"{SELECT} WHERE id IN {placeholders([ids])}", ids)
+    found = {game.id: game for game in games}
     return [found.get(game_id) for game_id in ids]
 
 
 async def insert(execute: Execute, games: list[Game]) -> list[Game]:
     await execute(
-        f"INSERT INTO games ({', '.join(COLUMNS)}) VALUES {_placeholders(games)}"
+        f"INSERT INTO games ({', '.join(COLUMNS)}) VALUES {placeholders(games)}"
         " ON CONFLICT (id) DO NOTHING",  # An interaction that came twice must not fail the others.
-        [value for game in games for value in game],
+        flatten(games),
     )
     return games
 
 
-async def update(execute: Execute, changes: list[tuple[Game, Game]]) -> list[Game | None]:
-    """For each game before and after: what was saved, or None if the revision has moved on."""
-    first = {after.id: (before, after) for before, after in reversed(changes)}  # Others retry.
+async def update(execute: Execute, changes: list[Change]) -> list[Game | None]:
+    """For each change, the saved game, or None if the stored revision has moved on."""
+    # Of two changes to one game only the first is tried. The second is told to load it again.
+    first = {after.id: (before, after) for before, after in reversed(changes)}
     # SQLite rewrites the indexes of every column that is named, so name only those that changed.
-    changed = {c for pair in first.values() for c in compress(COLUMNS, map(ne, *pair))}
-    columns = ["id", "revision", *sorted(changed)]
-    rows = list(map(attrgetter(*columns), (after for _, after in first.values())))
+    changed = sorted(
+        {i for pair in first.values() for i in compress(range(len(COLUMNS)), map(ne, *pair))}
+    )
+    columns = [COLUMNS[i] for i in changed]
+    rows = [(game.id, game.revision, *(game[i] for i in changed)) for _, game in first.values()]
     done = await execute(
-        f"WITH new ({', '.join(columns)}) AS (VALUES {_placeholders(rows)})"
-        f" UPDATE games SET {''.join(f'{c} = new.{c}, ' for c in columns[2:])}"
+        f"WITH new ({', '.join(['id', 'revision', *columns])}) AS (VALUES {placeholders(rows)})"
+        f" UPDATE games SET {''.join(f'{c} = new.{c}, ' for c in columns)}"
         " revision = new.revision + 1 FROM new"
         " WHERE games.id = new.id AND games.revision = new.revision RETURNING id",
-        [value for row in rows for value in row],
+        flatten(rows),
     )
     saved = {game_id: first[game_id][1] for (game_id,) in done}
     return [
@@ -65,5 +57,6 @@ async def update(execute: Execute, changes: list[tuple[Game, Game]]) -> list[Gam
     ]
 
 
-def _placeholders(rows: Sequence[Sized]) -> str:
-    return ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))
+def _game(row: sqlite3.Row) -> Game:
+    game = Game._make(row)
+    return game._replace(mode=Mode(game.mode), ending=game.ending and Ending(game.ending))

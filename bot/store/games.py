@@ -2,22 +2,28 @@
 
 from functools import partial
 
-from bot.batch import Batch
-from bot.game import Game
-from bot.store import game_rows, moments
+from bot.concurrency.batch import Batch
+from bot.domain.game import Game
+from bot.store import game_rows, timestamps
 from bot.store.database import Database
-from bot.store.ratings import rate_duel
+from bot.store.finish import finish
+from bot.store.game_rows import SELECT
 
+_DUE = "coalesce(move_due_at, expires_at)"
 _JUST_BEFORE = 60
+"""A game played within this many seconds of an outage may have been left half drawn."""
 
 
 class GameTable:
+    """Loads and saves games. Calls that arrive together share one statement."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
         self._select = partial(game_rows.select, db.read)
         self._gets = Batch(partial(game_rows.get, db.read))
         self._adds = Batch(partial(game_rows.insert, db.write))
         self._saves = Batch(partial(game_rows.update, db.write))
+        self._finishes = Batch(partial(finish, db))
 
     async def get(self, game_id: int) -> Game | None:
         return await self._gets(game_id)
@@ -34,31 +40,25 @@ class GameTable:
         return linked is not None
 
     async def save(self, before: Game, after: Game, now: int) -> Game | None:
-        """The saved game, or None if the stored one is no longer `before`.
-
-        The save that ends a game counts its result, by a trigger, and rates it if it is a duel.
-        """
-        if before.ending or not after.is_rated:
-            return await self._saves((before, after))
-        async with self._db.transaction() as execute:
-            (saved,) = await game_rows.update(execute, [(before, after)])
-            if saved:
-                await rate_duel(execute, saved, now)
-        return saved
+        """The saved game, or None if the stored one is no longer `before`."""
+        if after.ending and not before.ending:
+            return await self._finishes((before, after, now))
+        return await self._saves((before, after))
 
     async def open_of(self, user_id: int, guild_id: int | None) -> list[Game]:
-        """A person's open games and invitations, in one guild or in all."""
+        """A person's open games and invitations, in one guild or in all, newest first."""
         seats = (
-            f"SELECT * FROM games INDEXED BY games_{seat} WHERE {seat}_id = ? AND ending IS NULL"
+            f"{SELECT} INDEXED BY games_{seat} WHERE {seat}_id = ? AND ending IS NULL"
             " AND guild_id = coalesce(?, guild_id)"
             for seat in "xo"
         )
-        return await self._select(" UNION ALL ".join(seats), [user_id, guild_id] * 2)
+        return await self._select(
+            " UNION ALL ".join(seats) + " ORDER BY id DESC", [user_id, guild_id] * 2
+        )
 
     async def open_in(self, guild_id: int, skip: int, limit: int) -> list[Game]:
         return await self._select(
-            "SELECT * FROM games WHERE ending IS NULL AND guild_id = ?"
-            " ORDER BY id DESC LIMIT ? OFFSET ?",
+            f"{SELECT} WHERE ending IS NULL AND guild_id = ? ORDER BY id DESC LIMIT ? OFFSET ?",
             [guild_id, limit, skip],
         )
 
@@ -72,7 +72,7 @@ class GameTable:
 
     async def overdue(self, now: int, limit: int) -> list[Game]:
         return await self._select(
-            "SELECT * FROM games WHERE ending IS NULL AND deadline <= ? ORDER BY deadline LIMIT ?",
+            f"{SELECT} WHERE ending IS NULL AND {_DUE} <= ? ORDER BY {_DUE} LIMIT ?",
             [now, limit],
         )
 
@@ -84,12 +84,13 @@ class GameTable:
         """
         async with self._db.transaction() as execute:
             await execute(
-                "UPDATE games SET deadline = deadline + :lost, revision = revision + 1,"
-                " redraw_at = iif(level IS NULL OR deadline - move_time > :recent, :now, redraw_at)"
+                "UPDATE games SET revision = revision + 1,"
+                " expires_at = expires_at + :lost, move_due_at = move_due_at + :lost, redraw_at ="
+                " iif(mode = 'duel' OR expires_at - move_time > :recent, :now, redraw_at)"
                 " WHERE ending IS NULL",
                 {"lost": max(0, now - since), "recent": since - _JUST_BEFORE, "now": now},
             )
-            await execute(moments.SET, ["alive", now])
+            await execute(timestamps.SET, ["alive", now])
 
     async def mark_stale(self, game_id: int, now: int) -> None:
         await self._db.write("UPDATE games SET redraw_at = ? WHERE id = ?", [now, game_id])

@@ -1,31 +1,28 @@
 """The stored self-play logs."""
 
 import sqlite3
-from typing import NamedTuple
 
+from bot.domain.logs import LogInfo
 from bot.store.database import Database
-from engine.log import Results, SelfPlayLog
+from engine.learning.log import Results, SelfPlayLog
 
 _INFO = "id, size, stored_at, x_wins, o_wins, draws"
 
 
-class LogInfo(NamedTuple):
-    id: int
-    size: int
-    stored_at: int
-    results: Results
-
-
 class LogTable:
+    """Holds one packed log for each variant."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    async def info(self, size: int) -> LogInfo | None:
-        rows = await self._db.read(f"SELECT {_INFO} FROM logs WHERE size = ?", [size])
+    async def info(self, variant_id: int) -> LogInfo | None:
+        rows = await self._db.read(f"SELECT {_INFO} FROM logs WHERE size = ?", [variant_id])
         return _info(rows[0]) if rows else None
 
-    async def load(self, size: int) -> tuple[LogInfo, bytes]:
-        (row,) = await self._db.read(f"SELECT {_INFO}, moves FROM logs WHERE size = ?", [size])
+    async def load(self, variant_id: int) -> tuple[LogInfo, bytes]:
+        (row,) = await self._db.read(
+            f"SELECT {_INFO}, moves FROM logs WHERE size = ?", [variant_id]
+        )
         return _info(row), row["moves"]
 
     async def save(
@@ -36,7 +33,7 @@ class LogTable:
             f"INSERT OR {'REPLACE' if replace else 'IGNORE'} INTO logs"
             f" (size, stored_at, x_wins, o_wins, draws, moves) VALUES (?, ?, ?, ?, ?, ?)"
             f" RETURNING {_INFO}",
-            [log.size, now, *log.results, packed],
+            [log.variant_id, now, *log.results, packed],
         )
         return _info(rows[0]) if rows else None
 

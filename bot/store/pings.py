@@ -4,6 +4,8 @@ from bot.store.database import Database
 
 
 class PingTable:
+    """Keeps invitations from pinging one person again and again."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
 

@@ -1,66 +1,48 @@
 """Reading and erasing people's records. Nothing here reads more as games pile up."""
 
-from typing import NamedTuple
-
+from bot.domain.results import PEOPLE, Standing, Tally
 from bot.store.database import Database
 
-PEOPLE = "people"
-"""The opponent in a tally of duels."""
 
+class RecordTables:
+    """Reads the tallies and ratings that `finish` writes."""
 
-class Tally(NamedTuple):
-    size: int
-    opponent: str
-    wins: int
-    draws: int
-    losses: int
-    helped: int
-    streak: int
-    best_streak: int
-
-
-class Standing(NamedTuple):
-    user_id: int
-    points: float
-    rivals: int
-    wins: int
-    draws: int
-    losses: int
-
-
-class Records:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    async def tallies(self, user_id: int, guild_id: int) -> list[Tally]:
+    async def tallies(self, user_id: int, guild_id: int) -> dict[tuple[int, str], Tally]:
+        """By variant ID and opponent."""
         rows = await self._db.read(
-            f"SELECT {', '.join(Tally._fields)} FROM tallies WHERE user_id = ? AND guild_id = ?",
+            f"SELECT size, opponent, {', '.join(Tally._fields)} FROM tallies"
+            " WHERE user_id = ? AND guild_id = ?",
             [user_id, guild_id],
         )
-        return [Tally(*row) for row in rows]
+        return {(variant_id, opponent): Tally(*counts) for variant_id, opponent, *counts in rows}
 
     async def points(self, user_id: int, guild_id: int) -> dict[int, float]:
-        """By board size."""
+        """By variant ID."""
         rows = await self._db.read(
             "SELECT size, points FROM ratings WHERE user_id = ? AND guild_id = ?",
             [user_id, guild_id],
         )
         return {row["size"]: row["points"] for row in rows}
 
-    async def count_rated(self, guild_id: int, size: int) -> int:
+    async def count_rated(self, guild_id: int, variant_id: int) -> int:
         ((count,),) = await self._db.read(
-            "SELECT count(*) FROM ratings WHERE guild_id = ? AND size = ?", [guild_id, size]
+            "SELECT count(*) FROM ratings WHERE guild_id = ? AND size = ?", [guild_id, variant_id]
         )
         return int(count)
 
-    async def leaders(self, guild_id: int, size: int, skip: int, limit: int) -> list[Standing]:
+    async def leaders(
+        self, guild_id: int, variant_id: int, skip: int, limit: int
+    ) -> list[Standing]:
         order = "ORDER BY rivals DESC, points DESC, user_id"
         rows = await self._db.read(
             f"SELECT {', '.join(Standing._fields)} FROM ("
             "  SELECT user_id, guild_id, size, points, rivals FROM ratings"
             f" WHERE guild_id = ? AND size = ? {order} LIMIT ? OFFSET ?"
             f") CROSS JOIN tallies USING (user_id, guild_id, size) WHERE opponent = ? {order}",
-            [guild_id, size, limit, skip, PEOPLE],
+            [guild_id, variant_id, limit, skip, PEOPLE],
         )
         return [Standing(*row) for row in rows]
 

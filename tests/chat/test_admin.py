@@ -3,15 +3,16 @@ import asyncio
 import discord
 import pytest
 
-from bot import training
 from bot.cli import logs
+from bot.services import training
 from engine import SelfPlayLog
+from engine.variants import DEFAULT_VARIANT
 from tests.chat.world import private
 from tests.messages import button_id, position, text
 
 
 async def live_games(world):
-    return len((await world.services.brain.snapshot(3)).log)
+    return len(await world.services.models.log(DEFAULT_VARIANT))
 
 
 def patch_generate(monkeypatch, before):
@@ -102,7 +103,7 @@ async def test_status_shows_the_log_the_back_end_and_the_games(world):
     await world.env.create_user("dave").slash("tictactoe")
     status = private(await world.slash(world.admin, "ttt-admin status"))
     assert "32,000 random games" in status
-    assert world.services.brain.backend in status.lower()
+    assert world.services.moves.backend in status.lower()
     assert "1 in this server, 2 in all" in status
 
 

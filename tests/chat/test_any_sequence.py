@@ -61,7 +61,7 @@ async def test_boards_stay_legal_and_records_equal_the_finished_games(world, see
     steps = [crowd.clicks, crowd.start, crowd.jump, crowd.restart]
     for step in rng.choices(steps, weights=[85, 7, 5, 3], k=200):
         await step()
-        stored = check_database(world.services.store.path)
+        stored = check_database(world.database)
         for message in crowd.messages:
             assert not cells(message) or position(message) == stored[game_id(message)].cells
     await world.wait(90_000)

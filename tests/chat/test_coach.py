@@ -4,6 +4,7 @@ import re
 from PIL import Image
 
 from engine import Board, choose_move
+from engine.variants import DEFAULT_VARIANT
 from tests.chat.world import private
 from tests.messages import labels, position, text
 
@@ -18,7 +19,7 @@ async def test_why_shows_the_numbers_that_were_used_even_after_a_retrain(world):
     assert "Why?" not in labels(board)
     await world.click(world.alice, board, 0)
     ((seed,),) = world.sql("SELECT seed FROM games")
-    log = (await world.services.brain.snapshot(3)).log
+    log = await world.services.models.log(DEFAULT_VARIANT)
     decision = choose_move(Board.parse("X........"), log, "master", seed)
 
     await world.slash(world.admin, "ttt-admin retrain", games=40_000)
@@ -45,7 +46,7 @@ async def test_a_hint_is_private_marks_the_game_and_leaves_the_board_playable(wo
     world.script_ai(3, 4)
     for cell in (0, 1):
         await world.click(world.alice, board, cell)
-    del world.services.brain.decide
+    del world.services.moves.decide
     assert "someone else's" in private(await world.click(world.bob, board, "Hint"))
     assert world.sql("SELECT helped FROM games") == [(0,)]
     assert "try cell 3" in private(await world.click(world.alice, board, "Hint"))

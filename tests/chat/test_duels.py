@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from simcord.builders import UserHandle
 
-from bot.chat.reply import Reply
+from bot.chat.interactions.reply import Reply
 from tests.chat.world import private
 from tests.messages import button_id, cells, labels, position, text
 
@@ -89,7 +89,7 @@ async def test_the_newest_board_remains_when_the_first_edit_is_slow(world, monke
     board = await world.start(opponent=world.bob)
     ((game_id,),) = world.sql("SELECT id FROM games")
     accepted, moved, update = asyncio.Event(), asyncio.Event(), Reply.update
-    click = world.env.bot._play.click
+    click = world.env.bot.buttons.route
 
     async def slow_update(reply, view):
         if reply.user_id == world.bob.id:
@@ -98,13 +98,13 @@ async def test_the_newest_board_remains_when_the_first_edit_is_slow(world, monke
         await update(reply, view)
         moved.set()
 
-    async def in_order(reply, press):
+    async def in_order(reply):
         if reply.user_id == world.alice.id:
             await accepted.wait()
-        await click(reply, press)
+        await click(reply)
 
     monkeypatch.setattr(Reply, "update", slow_update)
-    monkeypatch.setattr(world.env.bot._play, "click", in_order)
+    monkeypatch.setattr(world.env.bot.buttons, "route", in_order)
     async with world.together():
         await world.bob.click(board, label="Accept")
         with world.rewriting(lambda p: p["data"].update(custom_id=f"ttt:1:cell:{game_id}:0:4")):

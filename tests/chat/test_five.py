@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
-from bot import brain
-from engine import Board
+from bot.services import moves
+from engine import Board, SelfPlayLog
 from tests.chat.world import private
 from tests.messages import button_id, labels, position, text
 
@@ -53,7 +53,7 @@ async def test_3x3_never_waits_for_5x5(world, monkeypatch, slow):
     people = [world.member(f"p{i}") for i in range(4)]
     large = [await world.start(who, board="5x5", level="easy") for who in people]
     small, answered = await world.start(), threading.Event()
-    owner = brain if slow == "choose_move" else brain.SelfPlayLog
+    owner = moves if slow == "choose_move" else SelfPlayLog
     real = getattr(owner, slow)
 
     def held_up(first, *args, **kwargs):

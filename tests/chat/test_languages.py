@@ -3,7 +3,7 @@ from string import Formatter
 
 import pytest
 
-from bot.texts import ENGLISH, catalogues, texts_for
+from bot.i18n import ENGLISH, catalogues, texts_for
 from tests.chat.world import private
 from tests.messages import labels, text
 

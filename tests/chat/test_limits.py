@@ -1,5 +1,5 @@
-from bot.chat import limits
-from bot.chat.limits import Limits
+from bot.chat.interactions import limits
+from bot.chat.interactions.limits import Limits
 from tests.chat.world import private
 from tests.messages import button_id, position, text
 

@@ -6,9 +6,9 @@ import discord
 import pytest
 from simcord.builders import ChannelHandle
 
-from bot import brain
+from bot.services import moves
 from engine import Board
-from engine.players import LEVELS
+from engine.variants import LEVELS
 from tests.chat.world import private
 from tests.messages import button_id, cells, free_cells, labels, position, text
 
@@ -20,13 +20,13 @@ def styled(message, style):
 
 
 def patch_ai(monkeypatch, before):
-    real = brain.choose_move
+    real = moves.choose_move
 
     def choose_move(*args, **kwargs):
         before()
         return real(*args, **kwargs)
 
-    monkeypatch.setattr(brain, "choose_move", choose_move)
+    monkeypatch.setattr(moves, "choose_move", choose_move)
 
 
 async def test_a_new_board_says_who_plays_what(world):
@@ -239,7 +239,7 @@ async def test_a_stalled_ai_gives_a_message_and_the_game_recovers_by_itself(worl
 
 async def test_a_slow_database_is_deferred_and_the_answer_still_delivered(world):
     async def while_locked(act):
-        with closing(sqlite3.connect(world.services.store.path, check_same_thread=False)) as db:
+        with closing(sqlite3.connect(world.database, check_same_thread=False)) as db:
             db.execute("BEGIN IMMEDIATE")
 
             def release():

@@ -17,7 +17,7 @@ async def beat_the_ai(world, *, hint=False):
         await world.click(world.alice, board, "Hint")
     world.script_ai(3, 4)
     await world.play_out(world.alice, board)
-    del world.services.brain.decide
+    del world.services.moves.decide
 
 
 async def test_stats_keep_people_and_levels_apart_with_streaks(world):

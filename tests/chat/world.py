@@ -25,6 +25,10 @@ class World:
     def services(self):
         return self.env.bot.services
 
+    @property
+    def database(self):
+        return self.settings.data_dir / "tictactoe.sqlite3"
+
     def member(self, name, *, admin=False, guild=None, roles=(), bot=False):
         guild = guild or self.guild
         if admin:
@@ -68,7 +72,7 @@ class World:
         await self.env.restart_bot(create_bot(self.settings))
 
     async def wait(self, seconds):
-        """Let time pass with the bot up, and its sweep run after it."""
+        """Let time pass with the bot up, and its maintenance run after it."""
         self.env.backend.advance_clock(seconds)
         await self.env.settle()
 
@@ -88,7 +92,7 @@ class World:
         return private(await self.slash(who, command, where, **options))
 
     def sql(self, query, *values):
-        return sql(self.services.store.path, query, *values)
+        return sql(self.database, query, *values)
 
     def linger(self, until, step=0.05):
         """For a worker thread: let simcord's clock run on until something has happened."""
@@ -107,10 +111,10 @@ class World:
         """Make the AI play these cells, to reach an ending that a good player never allows."""
         script = iter(moves)
 
-        async def decide(board, level, seed):
+        async def decide(game, level):
             return Decision(next(script), (), Basis.FALLBACK)
 
-        self.services.brain.decide = decide
+        self.services.moves.decide = decide
 
     @contextmanager
     def rewriting(self, change):

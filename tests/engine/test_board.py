@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from engine import Board
 from engine.errors import EngineError
-from engine.solver import open_positions
+from engine.variants.three.solver import open_positions
 
 
 @cache

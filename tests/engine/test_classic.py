@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 
 from engine import Board, SelfPlayLog, choose_move
-from engine.players import classic
-from engine.solver import open_positions
+from engine.play import model_of
+from engine.variants.three import classic
+from engine.variants.three.solver import open_positions
 
 GOLDEN = Path(__file__).parents[1] / "fixtures" / "classic.json"
 
 
 def assert_lists_and_samples(log, expected):
-    index = log.lessons.index
+    index = model_of(log).index
     for position, theirs in expected.items():
         board = Board.parse(position)
         rows = index.rows(board)

@@ -3,18 +3,19 @@ import random
 import numpy as np
 import pytest
 
-from engine import Board, SelfPlayLog, choose_move, prover
-from engine.board import lines, twins
-from engine.five import bits, forcing
-from engine.five.playouts import play_out
-from engine.five.survey import sample_positions
-from engine.grade import grade
-from engine.network import NumpyNetwork, Trainer
-from engine.players import generaliser
-from engine.players.scoring import decide
-from engine.review import review
+from engine import Board, SelfPlayLog, choose_move
+from engine.board import lines, mirror_moves
+from engine.learning.network import NumpyNetwork, Trainer
+from engine.learning.scoring import decide
+from engine.play import model_of
+from engine.variants.five import bits, forcing, solver
+from engine.variants.five import player as five_player
+from engine.variants.five.audit import sample_positions
+from engine.variants.five.grade import grade
+from engine.variants.five.playouts import play_out
+from engine.variants.five.review import review
 
-LEVELS = list(generaliser.EFFORT)
+LEVELS = list(five_player.EFFORT)
 
 
 @pytest.fixture(scope="module")
@@ -31,14 +32,14 @@ def test_the_bit_tricks_agree_with_the_plain_rules():
     for board in sample_positions():
         mine, theirs = bits.sides(board)
         found = bits.threats(bits.open_lines(mine, theirs), bits.free(mine, theirs))
-        assert cells(found.wins) == cells(bits.wins_at(mine, theirs)) == prover.own_wins(board)
+        assert cells(found.wins) == cells(bits.wins_at(mine, theirs)) == solver.own_wins(board)
         if not cells(found.wins):
-            made = {cell: len(prover.threats(board.play(cell))) for cell in board.free}
+            made = {cell: len(solver.threats(board.play(cell))) for cell in board.free}
             assert cells(found.threatens) == {cell for cell in made if made[cell]}
             assert cells(found.forks) == {cell for cell in made if made[cell] > 1}
             forks_seen += bool(cells(found.forks))
         has_run = forcing.run_length(mine, theirs)[0] < forcing.NEVER
-        assert has_run == bool(prover.winning_runs(board))
+        assert has_run == bool(solver.winning_runs(board))
     assert forks_seen > 30
 
 
@@ -61,7 +62,7 @@ def test_whatever_the_filter_calls_forced_is_so_by_full_search():
     def value(board, known={}):  # noqa: B006
         if board not in known:
             known[board] = -1 if board.winner else 0 if board.is_over else -1
-            for cell in () if board.is_over else prover.own_wins(board) or board.free:
+            for cell in () if board.is_over else solver.own_wins(board) or board.free:
                 known[board] = max(known[board], -value(board.play(cell)))
                 if known[board] == 1:
                     break
@@ -71,8 +72,8 @@ def test_whatever_the_filter_calls_forced_is_so_by_full_search():
     while claims < 150:
         board = Board(5)
         while board.ply < 17 and not board.is_over:
-            board = board.play(rng.choice(sorted(prover.threats(board)) or board.free))
-        if not (board.is_over or prover.own_wins(board) or prover.threats(board)):
+            board = board.play(rng.choice(sorted(solver.threats(board)) or board.free))
+        if not (board.is_over or solver.own_wins(board) or solver.threats(board)):
             for cell, claimed in forcing.move_values(board).items():
                 if claimed := claimed or forcing.deep_loss(board, cell):
                     assert np.sign(claimed) == -value(board.play(cell)), (board, cell)
@@ -82,32 +83,17 @@ def test_whatever_the_filter_calls_forced_is_so_by_full_search():
 def test_master_wins_blocks_and_carries_a_forced_run_through(log):
     rng, runs = random.Random(0), 0
     for board in sample_positions()[:70]:
-        wins, threats = prover.own_wins(board), prover.threats(board)
+        wins, threats = solver.own_wins(board), solver.threats(board)
         if wins or len(threats) == 1:
             assert choose_move(board, log).move in (wins or threats)
-        elif prover.winning_runs(board):
+        elif solver.winning_runs(board):
             runs, side = runs + 1, board.turn
             while not board.is_over:
-                defence = sorted(prover.own_wins(board) or prover.threats(board) or board.free)
+                defence = sorted(solver.own_wins(board) or solver.threats(board) or board.free)
                 ours = board.turn == side
                 board = board.play(choose_move(board, log).move if ours else rng.choice(defence))
             assert board.winner == side
     assert runs > 10
-
-
-@pytest.mark.parametrize("level", LEVELS)
-def test_a_seed_repeats_a_whole_game_even_on_a_log_of_one(level, backend):
-    tiny = SelfPlayLog.generate(1, seed=1, size=5)
-
-    def game():
-        board, decisions = Board(5), []
-        while not board.is_over:
-            decisions.append(choose_move(board, tiny, level, seed=3, network=backend))
-            assert tuple(c.cell for c in decisions[-1].candidates) == board.free
-            board = board.play(decisions[-1].move)
-        return decisions
-
-    assert game() == game()
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -124,21 +110,22 @@ def test_the_networks_output_picks_the_move(log, monkeypatch):
 
 
 def test_the_deadline_only_cuts_second_looks(log, monkeypatch):
-    monkeypatch.setattr(generaliser, "DEADLINE", -1)
+    monkeypatch.setattr(five_player, "TIME_LIMIT", -1)
     monkeypatch.setattr(forcing, "deep_loss", None)
     assert choose_move(Board(5), log).move == 12
 
 
 def test_the_log_is_what_the_network_knows(log):
-    good, poor = grade(log), grade(SelfPlayLog.generate(10, seed=1, size=5))
+    tiny = SelfPlayLog.generate(10, seed=1, size=5)
+    good, poor = (grade(model_of(each), "auto") for each in (log, tiny))
     assert poor.mistakes > good.mistakes + good.margin
 
 
 def test_review_tells_proof_from_estimate():
-    found = {m.board.ply: m for m in review([12, 6, 11, 0, 13, 10, 24], size=5)}
+    found = {m.board.ply: m for m in review([12, 6, 11, 0, 13, 10, 24])}
     assert found[3].kind == "lost_perhaps_needlessly"
     assert (found[6].kind, found[6].better) == ("perhaps_missed", 14)
-    assert not prover.winning_runs(found[3].board.play(found[3].better))
+    assert not solver.winning_runs(found[3].board.play(found[3].better))
 
 
 def test_master_answers_the_centre_on_its_diagonals(log):
@@ -164,7 +151,7 @@ def test_a_network_that_gets_stuck_is_trained_again(backend):
         assert scores == pytest.approx([0.1 + 0.8 * rate for rate in rates], abs=0.1)
 
 
-def test_twins_are_the_same_move_in_a_mirror():
-    assert twins(Board.from_moves([12], 5), 7) == {7, 11, 13, 17}
-    assert twins(Board.from_moves([12, 6], 5), 7) == {7, 11}
-    assert twins(Board.from_moves([12, 6, 7], 5), 3) == {3}
+def test_mirror_moves_are_the_same_move_in_a_mirror():
+    assert mirror_moves(Board.from_moves([12], 5), 7) == {7, 11, 13, 17}
+    assert mirror_moves(Board.from_moves([12, 6], 5), 7) == {7, 11}
+    assert mirror_moves(Board.from_moves([12, 6, 7], 5), 3) == {3}

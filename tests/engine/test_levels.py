@@ -3,12 +3,18 @@ from statistics import fmean
 
 import pytest
 
-from engine import Board, SelfPlayLog, choose_move, network, solver
-from engine.audit import SIDES, at_random, audit, odds, player
-from engine.decision import Decision
-from engine.errors import EngineError
-from engine.grade import grade
-from engine.players import LEVELS, scoring
+from engine import Board, EngineError, SelfPlayLog, choose_move
+from engine.evaluation.audit import at_random, exact_odds
+from engine.learning import network, scoring
+from engine.play import model_of, player
+from engine.position import SIDES
+from engine.variants import BY_KEY, LEVELS
+from engine.variants.three import solver
+from engine.variants.three.audit import audit
+
+
+def grade(log, backend="auto"):
+    return BY_KEY["3x3"].grade(model_of(log), backend, lambda: None)
 
 
 @pytest.mark.parametrize("seed", [11, 12])
@@ -56,15 +62,6 @@ def test_the_networks_output_picks_the_move(log, level, monkeypatch):
     assert choose_move(board, log, level, network="numpy").move == worst != honest.move
 
 
-@pytest.mark.parametrize("level", LEVELS)
-def test_a_decision_repeats_and_survives_storage(log, level, backend):
-    board = Board.parse("X../.O./..X")
-    decision = choose_move(board, log, level, seed=-3, network=backend)
-    assert decision == choose_move(board, log, level, seed=-3, network=backend)
-    assert Decision.from_json(decision.to_json()) == decision
-    assert tuple(c.cell for c in decision.candidates) == board.free
-
-
 def test_folding_counts_each_game_once(log):
     corner, edge, centre = (choose_move(Board(), log).candidates[cell] for cell in (0, 1, 4))
     assert corner.games + edge.games + centre.games == len(log)
@@ -76,7 +73,11 @@ def test_folding_counts_each_game_once(log):
 )
 def test_lower_levels_lose_their_share_to_a_perfect_player(fann, log, level, least, most):
     players = [player(log, level, seed) for seed in range(40)]
-    losses = fmean(odds(move, side, solver.best_moves).losses for move in players for side in SIDES)
+    losses = fmean(
+        exact_odds(Board(), move, side, solver.best_moves).losses
+        for move in players
+        for side in SIDES
+    )
     assert least < losses < most
 
 
@@ -100,7 +101,7 @@ def test_the_audit_of_a_known_player():
     first_free = audit(lambda board: board.free[0])
     assert len(first_free.beaten_by["O"]) == 5
     assert sum(first_free.against_random["X"]) == 1
-    perfect = odds(lambda board: solver.best_moves(board)[0], "O", at_random)
+    perfect = exact_odds(Board(), lambda board: solver.best_moves(board)[0], "O", at_random)
     assert perfect.losses == 0
 
 

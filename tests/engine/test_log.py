@@ -1,24 +1,13 @@
-from collections import Counter
-
 import numpy as np
 import pytest
 
-from engine import Board, SelfPlayLog
+from engine import SelfPlayLog
 from engine.errors import EngineError
 
 
 def test_results_match_the_exact_odds_of_random_play(log):
     shares = [count / len(log) for count in log.results]
     assert shares == pytest.approx([737 / 1260, 121 / 420, 8 / 63], abs=0.007)
-
-
-@pytest.mark.parametrize("size", [3, 5])
-def test_every_game_is_legal_complete_and_counted(size):
-    log = SelfPlayLog.generate(games=500, seed=2, size=size)
-    finals = [Board.from_moves(game[game >= 0], size) for game in log.moves]
-    assert all(board.is_over for board in finals)
-    winners = Counter(board.winner for board in finals)
-    assert log.results == (winners["X"], winners["O"], winners[None])
 
 
 def test_the_seed_decides_the_games():

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from engine import SelfPlayLog
 from engine.errors import EngineError
-from engine.logfile import parsing
+from engine.learning.logfile import parsing
 
 SMALL = SelfPlayLog.generate(games=12, seed=5)
 

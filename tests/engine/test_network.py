@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from engine import network
 from engine.errors import EngineError
-from engine.network import Recipe, Trainer
+from engine.learning import network
+from engine.learning.network import Recipe, Trainer
 
 
 def fit(backend, inputs, targets, recipe, seed=0):

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 from bot.cli import main
-from engine.network import Trainer
+from engine.learning.network import Trainer
 
 fit = Trainer.fit
 

@@ -1,19 +1,20 @@
 """What admins see: the log, a retrain and the bot's status."""
 
-from bot.chat.views.parts import View, board_name, card, lines
-from bot.server import ServerSettings
-from bot.store.logs import LogInfo
-from bot.texts import Moment, Texts, texts_for
-from bot.training import Progress, Report
-from engine.grade import Grade
-from engine.log import Results
+from bot.chat.views.parts import View, card, lines
+from bot.domain.guild_settings import GuildSettings
+from bot.domain.logs import LogInfo
+from bot.i18n import RelativeTime, Texts, texts_for
+from bot.services.training import Progress, Report
+from engine.evaluation.grade import Grade
+from engine.learning.log import Results
+from engine.variants import BY_ID, AnyVariant
 
-BAR = 16
+BAR_WIDTH = 16
 BACKENDS = {"fann": "FANN", "numpy": "NumPy"}
 
 
 def progress_view(t: Texts, share: float) -> View:
-    bar = "█" * round(BAR * share) + "░" * (BAR - round(BAR * share))
+    bar = "█" * round(BAR_WIDTH * share) + "░" * (BAR_WIDTH - round(BAR_WIDTH * share))
     text = t("retrain.progress", bar=f"`{bar}`", percent=t.percent(share))
     return card(f"### {t('retrain.title')}", text)
 
@@ -27,7 +28,7 @@ def report_view(t: Texts, report: Report) -> View:
     )
     return card(
         f"### {t(f'retrain.{verdict}')}",
-        describe_log(t, report.size, report.results),
+        describe_log(t, report.variant, report.results),
         audit,
         *([] if report.live else [t("retrain.advice")]),
     )
@@ -52,8 +53,8 @@ def status_view(
 ) -> View:
     stored = (
         lines(
-            describe_log(t, log.size, log.results),
-            "-# " + t("status.stored", when=Moment(log.stored_at)),
+            describe_log(t, BY_ID[log.variant_id], log.results),
+            "-# " + t("status.stored", when=RelativeTime(log.stored_at)),
         )
         for log in logs
     )
@@ -65,7 +66,7 @@ def status_view(
     return card(f"### {t('status.title')}", *stored, now)
 
 
-def settings_view(t: Texts, server: ServerSettings) -> View:
+def settings_view(t: Texts, server: GuildSettings) -> View:
     language = texts_for(server.language).name if server.language else t("language.auto")
     values = {
         "channels": ", ".join(f"<#{c}>" for c in server.channels) or t("settings.anywhere"),
@@ -85,10 +86,10 @@ def settings_view(t: Texts, server: ServerSettings) -> View:
     )
 
 
-def describe_log(t: Texts, size: int, results: Results) -> str:
+def describe_log(t: Texts, variant: AnyVariant, results: Results) -> str:
     games = sum(results)
     x, o, draw = (t.percent(count / games) for count in results)
     return lines(
-        t("log.games", board=board_name(size), count=games),
+        t("log.games", board=variant.name, count=games),
         t("log.results", **results._asdict(), x_share=x, o_share=o, draw_share=draw),
     )

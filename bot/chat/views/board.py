@@ -2,12 +2,12 @@
 
 from discord import ButtonStyle
 
-from bot.chat.buttons import Action, Press
-from bot.chat.views.parts import Component, View, board_name, card, lines, row
-from bot.game import AI, Game
-from bot.server import FREE_FACE
-from bot.texts import Moment, Texts, texts_for
-from engine.board import IN_A_ROW, Mark, other
+from bot.chat.views.buttons import Action, ButtonId
+from bot.chat.views.parts import Component, View, card, lines, row
+from bot.domain.game import AI, Game
+from bot.domain.guild_settings import FREE_FACE
+from bot.i18n import RelativeTime, Texts, texts_for
+from engine.position import Mark, other
 
 STYLES = {
     Action.ACCEPT: ButtonStyle.success,
@@ -18,7 +18,7 @@ STYLES = {
 
 def board_view(game: Game) -> View:
     t = texts_for(game.language)
-    title = t("board.title", board=board_name(game.size), count=IN_A_ROW[game.size])
+    title = t("board.title", board=game.variant.name, count=game.variant.in_a_row)
     header = lines(f"### {title}", players(t, game))
     if game.invited:
         return card(header, *_invitation(t, game), colour=game.colour)
@@ -49,7 +49,10 @@ def _invitation(t: Texts, game: Game) -> list[str | Component]:
     people = {"host": _mention(t, game.host_id), "guest": _mention(t, game.guest_id)}
     if game.ending:
         return [f"**{t(f'ending.{game.ending}', **people)}**"]
-    terms = t("invitation.terms", time=t.duration(game.move_time), when=Moment(game.deadline))
+    assert game.expires_at is not None
+    terms = t(
+        "invitation.terms", time=t.duration(game.move_time), when=RelativeTime(game.expires_at)
+    )
     if game.guest_id:
         key, answers = (
             "personal",
@@ -70,14 +73,15 @@ def _cells(game: Game) -> list[Component]:
     # No cell is disabled during play. Discord would fade its mark, and after a crash a click is
     # what wakes the AI.
     buttons = [
-        Press(Action.CELL, game.id, len(game.moves), cell).button(
+        ButtonId(Action.CELL, game.id, len(game.moves), cell).button(
             emoji=faces[mark],
             style=styles.get(cell, ButtonStyle.secondary),
             disabled=game.ending is not None,
         )
         for cell, mark in enumerate(game.board.cells)
     ]
-    return [row(*buttons[i : i + game.size]) for i in range(0, len(buttons), game.size)]
+    width = game.board.size
+    return [row(*buttons[i : i + width]) for i in range(0, len(buttons), width)]
 
 
 def _status(t: Texts, game: Game) -> str:
@@ -92,9 +96,10 @@ def _status(t: Texts, game: Game) -> str:
 
 
 def _rematch(t: Texts, game: Game) -> str | None:
-    if game.rematch_by is None:
+    if game.rematch_by is None or game.rematch_offer_ends_at is None:
         return None
-    return t("board.rematch", player=_mention(t, game.rematch_by), when=Moment(game.deadline))
+    ends = RelativeTime(game.rematch_offer_ends_at)
+    return t("board.rematch", player=_mention(t, game.rematch_by), when=ends)
 
 
 def _footnote(t: Texts, game: Game) -> str | None:
@@ -102,8 +107,10 @@ def _footnote(t: Texts, game: Game) -> str | None:
     if game.moves:
         mark = face(game, other(game.board.turn))
         notes.append(t("board.last_move", mark=mark, cell=game.moves[-1] + 1))
-    if not game.ending:
-        notes.append(t("board.idle" if game.level else "board.clock", when=Moment(game.deadline)))
+    if game.move_due_at:
+        notes.append(t("board.clock", when=RelativeTime(game.move_due_at)))
+    elif game.expires_at:
+        notes.append(t("board.idle", when=RelativeTime(game.expires_at)))
     if game.helped:
         notes.append(t("board.helped"))
     return "-# " + " · ".join(notes) if notes else None
@@ -113,7 +120,7 @@ def _controls(t: Texts, game: Game) -> Component:
     offered = {
         Action.REMATCH: game.ending,
         Action.REVIEW: game.ending and game.moves,
-        Action.HINT: not game.ending and game.level,
+        Action.HINT: not game.ending and not game.is_duel,
         Action.WHY: game.reasoning,
         Action.RESIGN: not game.ending,
     }
@@ -122,4 +129,4 @@ def _controls(t: Texts, game: Game) -> Component:
 
 def _button(t: Texts, game: Game, action: Action, label: str | None = None) -> Component:
     style = STYLES.get(action, ButtonStyle.secondary)
-    return Press(action, game.id).button(t(f"button.{label or action}"), style=style)
+    return ButtonId(action, game.id).button(t(f"button.{label or action}"), style=style)

@@ -1,16 +1,23 @@
 """What every message is made of.
 
 Components are written as the JSON that Discord takes. Building a board from discord.py's item
-objects costs more than choosing the AI's move.
+objects costs more than choosing the AI's move. A test holds this JSON equal to what they write.
 """
 
 from typing import Any
 
-from discord import ui
+from discord import ComponentType, ui
 
-from bot.server import ServerSettings
+from bot.domain.guild_settings import GuildSettings
 
 Component = dict[str, Any]
+
+ACTION_ROW = ComponentType.action_row.value
+BUTTON = ComponentType.button.value
+CONTAINER = ComponentType.container.value
+MEDIA_GALLERY = ComponentType.media_gallery.value
+SECTION = ComponentType.section.value
+TEXT_DISPLAY = ComponentType.text_display.value
 
 
 class View(ui.LayoutView):
@@ -30,31 +37,27 @@ class View(ui.LayoutView):
         return True
 
 
-def card(*parts: str | Component, colour: int = ServerSettings.colour) -> View:
+def card(*parts: str | Component, colour: int = GuildSettings.colour) -> View:
     components = [_text(part) if isinstance(part, str) else part for part in parts]
-    return View({"type": 17, "accent_color": colour, "components": components})
+    return View({"type": CONTAINER, "accent_color": colour, "components": components})
 
 
 def row(*buttons: Component) -> Component:
-    return {"type": 1, "components": list(buttons)}
+    return {"type": ACTION_ROW, "components": list(buttons)}
 
 
 def beside(text: str, button: Component) -> Component:
-    return {"type": 9, "components": [_text(text)], "accessory": button}
+    return {"type": SECTION, "components": [_text(text)], "accessory": button}
 
 
 def picture(file_name: str, description: str) -> Component:
     media = {"url": f"attachment://{file_name}"}
-    return {"type": 12, "items": [{"media": media, "description": description}]}
+    return {"type": MEDIA_GALLERY, "items": [{"media": media, "description": description}]}
 
 
 def _text(content: str) -> Component:
-    return {"type": 10, "content": content}
+    return {"type": TEXT_DISPLAY, "content": content}
 
 
 def lines(*parts: str | None) -> str:
     return "\n".join(part for part in parts if part)
-
-
-def board_name(size: int) -> str:
-    return f"{size}×{size}"

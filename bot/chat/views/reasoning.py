@@ -2,10 +2,10 @@
 
 from bot.chat.views.board import face, name
 from bot.chat.views.parts import View, card, lines, picture
-from bot.game import Game
-from bot.texts import Texts
+from bot.domain.game import Game
+from bot.i18n import Texts
 from engine.decision import Candidate, Decision, Tag
-from engine.review import Mistake
+from engine.evaluation.review import Mistake
 
 PICTURE = "board.png"
 MOST_MISTAKES = 10
@@ -32,7 +32,7 @@ def decision_view(t: Texts, title: str, decision: Decision) -> View:
 def review_view(t: Texts, game: Game, mistakes: list[Mistake], pictured: Mistake | None) -> View:
     title = f"### {t('review.title')}"
     if pictured is None:
-        return card(title, t("review.flawless" if game.size == 3 else "review.nothing_proved"))
+        return card(title, t("review.flawless" if game.variant.solved else "review.nothing_proved"))
     return card(
         title,
         lines(*(_mistake(t, game, mistake) for mistake in mistakes[-MOST_MISTAKES:])),

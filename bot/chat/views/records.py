@@ -2,30 +2,35 @@
 
 from discord import ButtonStyle
 
-from bot.chat.buttons import Action, Press
-from bot.chat.views.lists import PAGE, pager
-from bot.chat.views.parts import Component, View, board_name, card, lines, row
-from bot.ratings import RIVALS_TO_RANK
-from bot.store.records import PEOPLE, Standing, Tally
-from bot.texts import Texts
-from engine.players import LEVELS
+from bot.chat.views.buttons import Action, ButtonId
+from bot.chat.views.lists import pager
+from bot.chat.views.parts import Component, View, card, lines, row
+from bot.domain.paging import PAGE_SIZE, Page
+from bot.domain.ratings import RIVALS_TO_RANK
+from bot.domain.results import PEOPLE, Standing, Tally
+from bot.i18n import Texts
+from bot.services.records import Record
+from engine.variants import LEVELS, VARIANTS, AnyVariant
 
 OPPONENTS = (PEOPLE, *LEVELS)
 
 
-def stats_view(
-    t: Texts, user_id: int, tallies: list[Tally], points: dict[int, float], *, own: bool
-) -> View:
-    parts: list[str | Component] = [f"### {t('stats.title', player=f'<@{user_id}>')}"]
-    tallies = sorted(tallies, key=lambda tally: OPPONENTS.index(tally.opponent))
-    for size in sorted({tally.size for tally in tallies}):
-        rating = f" · {t('stats.rating', points=round(points[size]))}" if size in points else ""
-        rows = (_tally(t, tally) for tally in tallies if tally.size == size)
-        parts.append(lines(f"**{board_name(size)}**{rating}", *rows))
-    if not tallies:
+def stats_view(t: Texts, record: Record, *, own: bool) -> View:
+    parts: list[str | Component] = [f"### {t('stats.title', player=f'<@{record.user_id}>')}"]
+    for variant in VARIANTS:
+        rows = [
+            _tally(t, opponent, tally)
+            for opponent in OPPONENTS
+            if (tally := record.tallies.get((variant.id, opponent)))
+        ]
+        points = record.points.get(variant.id)
+        rating = "" if points is None else f" · {t('stats.rating', points=round(points))}"
+        if rows:
+            parts.append(lines(f"**{variant.name}**{rating}", *rows))
+    if not record.tallies:
         parts.append(t("stats.none"))
     if own:
-        parts.append(row(Press(Action.ERASE, 0).button(t("button.erase"))))
+        parts.append(row(ButtonId(Action.ERASE, 0).button(t("button.erase"))))
     return card(*parts)
 
 
@@ -33,29 +38,29 @@ def confirm_erase_view(t: Texts) -> View:
     return card(
         t("erase.warning"),
         row(
-            Press(Action.ERASED, 0).button(t("button.erased"), style=ButtonStyle.danger),
-            Press(Action.KEEP, 0).button(t("button.keep")),
+            ButtonId(Action.ERASED, 0).button(t("button.erased"), style=ButtonStyle.danger),
+            ButtonId(Action.KEEP, 0).button(t("button.keep")),
         ),
     )
 
 
-def leaderboard_view(t: Texts, size: int, leaders: list[Standing], page: int, last: int) -> View:
-    rows = (_standing(t, place, leader) for place, leader in enumerate(leaders, page * PAGE + 1))
+def leaderboard_view(t: Texts, variant: AnyVariant, page: Page[Standing]) -> View:
+    places = enumerate(page.items, page.number * PAGE_SIZE + 1)
+    rows = (_standing(t, place, leader) for place, leader in places)
     return card(
-        f"### {t('leaderboard.title', board=board_name(size))}",
+        f"### {t('leaderboard.title', board=variant.name)}",
         lines(*rows) or t("leaderboard.none"),
         "-# " + t("leaderboard.rules"),
-        *pager(t, Action.LEADERS, size, page, last),
+        *pager(t, Action.LEADERS, variant.id, page),
     )
 
 
-def _tally(t: Texts, tally: Tally) -> str:
-    ai = tally.opponent != PEOPLE
-    opponent = t("board.ai", level=t(f"level.{tally.opponent}")) if ai else t("stats.people")
+def _tally(t: Texts, opponent: str, tally: Tally) -> str:
+    name = t("stats.people") if opponent == PEOPLE else t("board.ai", level=t(f"level.{opponent}"))
     facts = [_results(t, tally), t("stats.streak", streak=tally.streak, best=tally.best_streak)]
     if tally.helped:
         facts.append(t("stats.helped", count=tally.helped))
-    return f"- **{opponent}** · " + " · ".join(facts)
+    return f"- **{name}** · " + " · ".join(facts)
 
 
 def _standing(t: Texts, place: int, leader: Standing) -> str:

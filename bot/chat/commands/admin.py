@@ -1,0 +1,159 @@
+"""`/ttt-admin`."""
+
+from collections.abc import Awaitable, Callable
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice, Range
+
+from bot.chat.commands import configure
+from bot.chat.commands.describe import BOARDS, about, choices, options
+from bot.chat.commands.retrain import retrain
+from bot.chat.interactions.access import check_admin
+from bot.chat.interactions.reply import Reply
+from bot.chat.interactions.router import ButtonRouter
+from bot.chat.interactions.runner import InteractionRunner
+from bot.chat.maintenance import Maintenance
+from bot.chat.views.admin import settings_view, status_view
+from bot.chat.views.buttons import Action, ButtonId
+from bot.chat.views.lists import server_games_view
+from bot.chat.views.parts import View
+from bot.domain.game import Ending
+from bot.errors import Refusal
+from bot.i18n import catalogues
+from bot.services import Services
+from engine.learning.selfplay import MAX_GAMES
+from engine.variants import BY_KEY, DEFAULT_VARIANT, LEVELS
+
+LANGUAGES = choices("language", [configure.AUTOMATIC]) + [
+    Choice(name=texts.name, value=language) for language, texts in catalogues().items()
+]
+Playable = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel
+
+
+class AdminCommands(app_commands.Group):
+    """The commands for a server's admins, and the buttons on their answers."""
+
+    def __init__(
+        self, services: Services, runner: InteractionRunner, maintenance: Maintenance
+    ) -> None:
+        super().__init__(
+            name="ttt-admin",
+            description=about("admin"),
+            default_permissions=discord.Permissions(manage_guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+            allowed_contexts=app_commands.AppCommandContext(
+                guild=True, dm_channel=False, private_channel=False
+            ),
+        )
+        self._services = services
+        self._runner = runner
+        self._maintenance = maintenance
+
+    @app_commands.command(description=about("retrain"))
+    @options("retrain")
+    @app_commands.choices(board=BOARDS)
+    async def retrain(
+        self,
+        interaction: discord.Interaction,
+        games: Range[int, 1, MAX_GAMES] | None = None,
+        seed: Range[int, 0] | None = None,
+        board: str = DEFAULT_VARIANT.key,
+        force: bool = False,
+    ) -> None:
+        async def run(reply: Reply) -> None:
+            check_admin(interaction, self._services.settings)
+            await retrain(reply, self._services, games, seed, BY_KEY[board], force)
+
+        await self._runner.serve(interaction, run)
+
+    @app_commands.command(description=about("status"))
+    async def status(self, interaction: discord.Interaction) -> None:
+        await self._show(interaction, self._status)
+
+    @app_commands.command(description=about("settings"))
+    @options("settings")
+    @app_commands.choices(
+        level=choices("level", LEVELS), language=LANGUAGES, reset=choices("reset", configure.RESETS)
+    )
+    async def settings(
+        self,
+        interaction: discord.Interaction,
+        channel: Playable | None = None,
+        role: discord.Role | None = None,
+        level: str | None = None,
+        move_time: Range[int, 15, 86_400] | None = None,
+        x_mark: Range[str, 1, 100] | None = None,
+        o_mark: Range[str, 1, 100] | None = None,
+        colour: Range[str, 1, 20] | None = None,
+        language: str | None = None,
+        open_games: Range[int, 1, 25] | None = None,
+        reset: str | None = None,
+    ) -> None:
+        async def apply(reply: Reply) -> View:
+            guild = interaction.guild
+            assert guild is not None
+            values = {
+                "level": level,
+                "move_time": move_time,
+                "x_face": x_mark and await configure.checked_mark(guild, x_mark),
+                "o_face": o_mark and await configure.checked_mark(guild, o_mark),
+                "colour": colour and configure.checked_colour(colour),
+                "language": language,
+                "open_games": open_games,
+            }
+            ids = (channel.id if channel else None, role.id if role else None)
+            settings = await self._services.guilds.configure(
+                guild.id, lambda settings: configure.changed(settings, reset, *ids, values)
+            )
+            return settings_view(reply.t, settings)
+
+        await self._show(interaction, apply)
+
+    @app_commands.command(description=about("end"))
+    @options("end")
+    async def end(
+        self, interaction: discord.Interaction, member: discord.User | None = None
+    ) -> None:
+        await self._show(
+            interaction, lambda reply: self._open(reply, member.id if member else 0, 0)
+        )
+
+    def register(self, router: ButtonRouter) -> None:
+        router.register(Action.END, self._end_game)
+        router.register(Action.GAMES, self._turn_page)
+
+    async def _end_game(self, reply: Reply, button: ButtonId) -> None:
+        check_admin(reply.interaction, self._services.settings)
+        game = await self._services.turns.get(button.subject)
+        if game.guild_id != reply.guild_id:
+            raise Refusal("unknown_button")
+        ended = await self._services.turns.close(game, Ending.ADMIN)
+        await reply.update(await self._open(reply, button.step, button.value))
+        await self._maintenance.redraw_soon(ended)
+
+    async def _turn_page(self, reply: Reply, button: ButtonId) -> None:
+        check_admin(reply.interaction, self._services.settings)
+        await reply.update(await self._open(reply, button.step, button.value))
+
+    async def _show(
+        self, interaction: discord.Interaction, build: Callable[[Reply], Awaitable[View]]
+    ) -> None:
+        async def checked(reply: Reply) -> View:
+            check_admin(interaction, self._services.settings)
+            return await build(reply)
+
+        await self._runner.show(interaction, checked)
+
+    async def _status(self, reply: Reply) -> View:
+        services = self._services
+        await services.models.refresh()
+        logs = await services.models.stored()
+        in_play = await services.open_games.count(reply.guild_id)
+        progress = services.training.progress
+        return status_view(reply.t, logs, services.moves.backend, in_play, progress)
+
+    async def _open(self, reply: Reply, member_id: int, page: int) -> View:
+        """A page of the server's open games: one member's, or with 0, everyone's."""
+        games = await self._services.open_games.in_guild(reply.guild_id, member_id or None, page)
+        return server_games_view(reply.t, games, member_id)

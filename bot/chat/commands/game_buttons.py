@@ -1,0 +1,74 @@
+"""The buttons on a game's message."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from bot.chat.board_updater import BoardUpdater
+from bot.chat.commands.coach import Coach
+from bot.chat.interactions.access import request_to_play
+from bot.chat.interactions.reply import Reply
+from bot.chat.interactions.router import ButtonRouter
+from bot.chat.views.buttons import Action, ButtonId
+from bot.domain.game import Ending, Game
+from bot.errors import Refusal
+from bot.services import Services
+
+GameHandler = Callable[[Reply, ButtonId, Game], Awaitable[Game | None]]
+"""A handler gives the game to draw in the clicked message, or None if it has answered itself."""
+
+
+class GameButtons:
+    """Loads the game that a button names, lets the button's handler act, and draws the result."""
+
+    def __init__(self, services: Services, boards: BoardUpdater) -> None:
+        self._services = services
+        self._turns = services.turns
+        self._lobby = services.lobby
+        self._boards = boards
+
+    def register(self, router: ButtonRouter) -> None:
+        def on(action: Action, handler: GameHandler, *, free: bool = False) -> None:
+            router.register(action, partial(self._click, handler), free=free)
+
+        coach = Coach(self._services)
+        on(Action.CELL, self._cell, free=True)
+        on(Action.RESIGN, self._resign, free=True)
+        on(Action.ACCEPT, self._accept, free=True)
+        on(Action.DECLINE, partial(self._withdraw, Ending.DECLINED), free=True)
+        on(Action.CANCEL, partial(self._withdraw, Ending.CANCELLED), free=True)
+        on(Action.REMATCH, self._rematch)
+        on(Action.WHY, coach.why)
+        on(Action.HINT, coach.hint)
+        on(Action.REVIEW, coach.review)
+
+    async def _click(self, handler: GameHandler, reply: Reply, button: ButtonId) -> None:
+        with self._boards.watching(button.subject):
+            stored = await self._turns.get(button.subject)
+            message = reply.interaction.message
+            if message is None or stored.channel_id != reply.interaction.channel_id:
+                raise Refusal("unknown_button")
+            if stored.message_id is None:  # The bot died just after posting it.
+                stored = await self._turns.posted(stored, message.id)
+            game = await self._services.deadlines.enforce(stored)
+            ran_out = game.ending != stored.ending
+            if to_draw := game if ran_out else await handler(reply, button, game):
+                await self._boards.show(reply, to_draw, reply.update)
+
+    async def _cell(self, reply: Reply, button: ButtonId, game: Game) -> Game:
+        return await self._turns.move(game, reply.user_id, ply=button.step, cell=button.value)
+
+    async def _resign(self, reply: Reply, _: ButtonId, game: Game) -> Game:
+        return await self._turns.change(game, lambda game: game.resigned(reply.user_id))
+
+    async def _accept(self, reply: Reply, _: ButtonId, game: Game) -> Game:
+        return await self._lobby.accept(game, await request_to_play(reply, self._services))
+
+    async def _withdraw(self, ending: Ending, reply: Reply, _: ButtonId, game: Game) -> Game:
+        return await self._turns.change(game, lambda game: game.withdrawn(reply.user_id, ending))
+
+    async def _rematch(self, reply: Reply, _: ButtonId, game: Game) -> Game | None:
+        new = await self._lobby.rematch(game, await request_to_play(reply, self._services))
+        if new.id == game.id:
+            return new
+        await self._boards.post(reply, new)
+        return None

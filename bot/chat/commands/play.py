@@ -1,0 +1,75 @@
+"""`/tictactoe`."""
+
+from typing import Any, cast, get_args
+
+import discord
+from discord import app_commands
+
+from bot.chat.board_updater import BoardUpdater
+from bot.chat.commands.describe import BOARDS, about, choices, options
+from bot.chat.interactions.access import check_others_can_see, request_to_play
+from bot.chat.interactions.reply import Reply
+from bot.chat.interactions.runner import InteractionRunner
+from bot.errors import Refusal
+from bot.services import Services
+from bot.services.lobby import First
+from engine.variants import BY_KEY, DEFAULT_VARIANT, LEVELS, AnyVariant
+
+
+class PlayCommands:
+    """Starts a game against the AI, or posts a challenge."""
+
+    def __init__(self, services: Services, runner: InteractionRunner, boards: BoardUpdater) -> None:
+        self._services = services
+        self._lobby = services.lobby
+        self._runner = runner
+        self._boards = boards
+
+    def command(self) -> app_commands.Command[Any, ..., None]:
+        @app_commands.command(description=about("tictactoe"))
+        @options("tictactoe")
+        @app_commands.choices(
+            level=choices("level", LEVELS), first=choices("first", get_args(First)), board=BOARDS
+        )
+        async def tictactoe(
+            interaction: discord.Interaction,
+            opponent: discord.User | None = None,
+            level: str | None = None,
+            first: str = "me",
+            board: str = DEFAULT_VARIANT.key,
+            open: bool = False,  # noqa: A002
+        ) -> None:
+            await self._runner.serve(
+                interaction,
+                lambda reply: self._start(
+                    reply, opponent, level, cast(First, first), BY_KEY[board], open
+                ),
+                private=False,
+            )
+
+        return tictactoe
+
+    async def _start(
+        self,
+        reply: Reply,
+        opponent: discord.User | None,
+        level: str | None,
+        first: First,
+        variant: AnyVariant,
+        is_open: bool,
+    ) -> None:
+        request = await request_to_play(reply, self._services)
+        if opponent and is_open:
+            raise Refusal("open_or_opponent")
+        if not is_open and (opponent is None or opponent == reply.interaction.client.user):
+            await self._boards.post(
+                reply, await self._lobby.play_ai(request, variant, level, first)
+            )
+            return
+        if opponent and opponent.bot:
+            raise Refusal("challenge_bot")
+        if level:
+            raise Refusal("level_in_duel")
+        check_others_can_see(reply.interaction)
+        game = await self._lobby.invite(request, variant, opponent.id if opponent else None, first)
+        await self._boards.post(reply, game, ping=await self._lobby.whom_to_ping(game))

@@ -1,0 +1,1 @@
+"""What every interaction goes through: admission, routing, and getting its answer out."""

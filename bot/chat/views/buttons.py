@@ -1,0 +1,81 @@
+"""Button IDs. Old messages stay in chat for years, so this format can grow but never change."""
+
+import re
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+import discord
+
+from bot.chat.views.parts import BUTTON, Component
+from bot.errors import Refusal
+
+_ID = re.compile(r"ttt:1:([a-z]+):([0-9]{1,19}):([0-9]{1,19}):([0-9]{1,6})")
+_LARGEST = 2**63 - 1
+"""SQLite holds no larger number."""
+
+
+class Action(StrEnum):
+    """What a button does. Each one needs a handler, which `ButtonRouter` holds."""
+
+    CELL = "cell"
+    RESIGN = "resign"
+    REMATCH = "rematch"
+    WHY = "why"
+    HINT = "hint"
+    REVIEW = "review"
+    ACCEPT = "accept"
+    DECLINE = "decline"
+    CANCEL = "cancel"
+
+    LEAVE = "leave"
+    LEADERS = "leaders"
+    ERASE = "erase"
+    ERASED = "erased"
+    KEEP = "keep"
+
+    END = "end"
+    GAMES = "games"
+
+
+_ACTIONS = set(Action)
+
+
+class ButtonId(NamedTuple):
+    """What a button stands for: `ttt:1:<action>:<subject>:<step>:<value>`."""
+
+    action: Action
+    subject: int
+    """This is the game, or 0."""
+    step: int = 0
+    """For a cell, this is the number of marks on its board. For a list, the variant or member."""
+    value: int = 0
+    """This is the cell, or the page."""
+
+    @classmethod
+    def parse(cls, custom_id: str) -> Self:
+        found = _ID.fullmatch(custom_id)
+        if not found or found[1] not in _ACTIONS or max(map(int, found.groups()[1:])) > _LARGEST:
+            raise Refusal("unknown_button")
+        return cls(Action(found[1]), int(found[2]), int(found[3]), int(found[4]))
+
+    def button(
+        self,
+        label: str | None = None,
+        *,
+        emoji: str | None = None,
+        style: discord.ButtonStyle = discord.ButtonStyle.secondary,
+        disabled: bool = False,
+    ) -> Component:
+        return {
+            "type": BUTTON,
+            "custom_id": f"ttt:1:{self.action}:{self.subject}:{self.step}:{self.value}",
+            "style": style.value,
+            "disabled": disabled,
+            **({"emoji": _emoji(emoji)} if emoji else {"label": label}),
+        }
+
+
+@lru_cache(maxsize=1024)
+def _emoji(face: str) -> object:
+    return discord.PartialEmoji.from_str(face).to_dict()

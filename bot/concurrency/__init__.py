@@ -1,0 +1,1 @@
+"""Ways to hand work to other threads. They know nothing of games."""

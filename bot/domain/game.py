@@ -1,0 +1,250 @@
+"""One game as it is stored, and every change that can happen to it."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from bot.errors import Refusal
+from engine.decision import Decision
+from engine.position import Mark, Position, other
+from engine.variants import BY_ID, AnyVariant
+
+AI = 0
+"""This is the AI's user ID. Discord has no user 0."""
+NO_GUILD = 0
+"""This is the guild ID of a game in a DM."""
+
+INVITATION_TIME = 10 * 60
+"""An invitation, or an offer of a rematch, stands for this many seconds."""
+
+
+class Mode(StrEnum):
+    """Who plays whom."""
+
+    AGAINST_AI = "ai"
+    DUEL = "duel"
+
+
+class Ending(StrEnum):
+    """Why a game is over."""
+
+    LINE = "line"
+    DRAW = "draw"
+    RESIGNED = "resigned"
+    TIMEOUT = "timeout"
+    # The rest have no result.
+    IDLE = "idle"
+    LEFT = "left"
+    EXPIRED = "expired"
+    DECLINED = "declined"
+    CANCELLED = "cancelled"
+    ADMIN = "admin"
+    GONE = "gone"
+
+
+class Game(NamedTuple):
+    """A game from its invitation to its result. It is immutable: each change gives a new record.
+
+    Times are Unix seconds.
+    """
+
+    id: int
+    """This is the ID of the interaction that started it, so no other database can have used it."""
+    guild_id: int
+    channel_id: int
+    reachable: bool
+    """The bot can edit the message between clicks, unless it is here only as a user's app."""
+
+    variant_id: int
+    mode: Mode
+    level: str | None
+    """This is the AI's level, in a game against the AI."""
+    x_id: int | None
+    """A seat is None while a challenge is open, and after its player has erased their record."""
+    o_id: int | None
+    seed: int
+
+    language: str
+    x_face: str
+    o_face: str
+    colour: int
+
+    started_at: int
+    move_time: int
+    expires_at: int | None = None
+    """An unanswered invitation or an idle game against the AI closes then, with no result."""
+    move_due_at: int | None = None
+    """In a duel, the player to move loses then."""
+
+    message_id: int | None = None
+    host_id: int | None = None
+    invited: bool = False
+    """This stays True until the invitation is accepted."""
+    moves: bytes = b""
+    reasoning: str | None = None
+    """This is the decision behind the AI's last move, from `Decision.to_json`."""
+    helped: bool = False
+    ending: Ending | None = None
+    winner: Mark | None = None
+
+    rematch_by: int | None = None
+    """In a duel, this is whoever asked for a rematch first."""
+    rematch_offer_ends_at: int | None = None
+    rematch_id: int | None = None
+    revision: int = 0
+    """This counts saves. A save succeeds only from the revision that it was loaded at."""
+
+    @property
+    def variant(self) -> AnyVariant:
+        return BY_ID[self.variant_id]
+
+    @property
+    def board(self) -> Position:
+        return _replay(self.moves, self.variant_id)
+
+    @property
+    def ai_to_move(self) -> bool:
+        return self.ending is None and self.player(self.board.turn) == AI
+
+    @property
+    def is_duel(self) -> bool:
+        return self.mode is Mode.DUEL
+
+    @property
+    def is_running_duel(self) -> bool:
+        return self.is_duel and not self.invited and self.ending is None
+
+    @property
+    def has_result(self) -> bool:
+        return self.winner is not None or self.ending is Ending.DRAW
+
+    @property
+    def is_rated(self) -> bool:
+        return self.has_result and self.is_duel and self.guild_id != NO_GUILD
+
+    @property
+    def guest_id(self) -> int | None:
+        return self.o_id if self.x_id == self.host_id else self.x_id
+
+    def player(self, mark: Mark) -> int | None:
+        return self.x_id if mark == "X" else self.o_id
+
+    def mark_of(self, user_id: int) -> Mark:
+        if user_id not in (self.x_id, self.o_id):
+            raise Refusal("not_your_invitation" if self.invited else "not_your_game")
+        return "X" if user_id == self.x_id else "O"
+
+    def check_over(self) -> None:
+        if self.ending is None:
+            raise Refusal("not_over")
+
+    def last_decision(self) -> tuple[Position, Decision]:
+        """The AI's last move, and the position that it was chosen in."""
+        if self.reasoning is None:
+            raise Refusal("no_ai_move")
+        decision = Decision.from_json(self.reasoning)
+        return _replay(self.moves[: self.moves.index(decision.move)], self.variant_id), decision
+
+    # Each change returns the game itself when the click came from a message that is out of date.
+    # The caller then redraws it, which is the answer that the person needs.
+
+    def with_new_turn(self, now: int) -> Game:
+        """With the clock set for whoever is to move."""
+        if self.is_duel:
+            return self._replace(move_due_at=now + self.move_time, expires_at=None)
+        return self._replace(expires_at=now + self.move_time)
+
+    def accepted(self, user_id: int, now: int) -> Game:
+        if not self.invited and user_id not in (self.x_id, self.o_id):
+            raise Refusal("seat_taken")
+        if self.ending or not self.invited:
+            return self
+        if user_id == self.host_id:
+            raise Refusal("own_invitation")
+        seated = self._replace(x_id=self.x_id or user_id, o_id=self.o_id or user_id)
+        seated.mark_of(user_id)
+        return seated._replace(invited=False).with_new_turn(now)
+
+    def withdrawn(self, user_id: int, ending: Ending) -> Game:
+        """An invitation, cancelled by its host or declined by its guest."""
+        self.mark_of(user_id)
+        if (ending is Ending.CANCELLED) != (user_id == self.host_id):
+            raise Refusal("use_cancel" if user_id == self.host_id else "use_decline")
+        return self.ended(ending) if self.invited else self
+
+    def moved(self, user_id: int, ply: int, cell: int, now: int) -> Game:
+        """After a move that was chosen on the board of `ply` marks."""
+        mark = self.mark_of(user_id)
+        outdated = ply != len(self.moves) or self.ending or self.invited
+        if outdated or (self.ai_to_move and user_id != AI):
+            return self
+        if mark != self.board.turn:
+            raise Refusal("not_your_turn")
+        if cell not in self.board.legal_moves:
+            raise Refusal("cell_taken")
+        game = self._replace(moves=self.moves + bytes([cell])).with_new_turn(now)
+        if game.board.winner:
+            return game.ended(Ending.LINE, mark)
+        return game.ended(Ending.DRAW) if game.board.is_over else game
+
+    def answered(self, ply: int, decision: Decision, now: int) -> Game:
+        """After the AI's move."""
+        if ply != len(self.moves) or self.ending:
+            return self
+        return self.moved(AI, ply, decision.move, now)._replace(reasoning=decision.to_json())
+
+    def hinted(self, user_id: int) -> Game:
+        mark = self.mark_of(user_id)
+        if self.ending:
+            raise Refusal("over")
+        if self.is_duel:
+            raise Refusal("no_hints_in_duels")
+        if mark != self.board.turn:
+            raise Refusal("not_your_turn")
+        return self._replace(helped=True)
+
+    def resigned(self, user_id: int) -> Game:
+        mark = self.mark_of(user_id)
+        return self if self.invited else self.ended(Ending.RESIGNED, other(mark))
+
+    def left(self, user_id: int) -> Game:
+        self.mark_of(user_id)
+        if self.invited:
+            return self.ended(Ending.CANCELLED if user_id == self.host_id else Ending.DECLINED)
+        return self.resigned(user_id) if self.is_duel else self.ended(Ending.LEFT)
+
+    def is_overdue(self, now: int) -> bool:
+        due = self.move_due_at or self.expires_at
+        return due is not None and now >= due
+
+    def timed_out(self, now: int) -> Game:
+        if not self.is_overdue(now):
+            return self
+        if self.message_id is None:  # Nobody was ever shown this deadline.
+            return self.ended(Ending.GONE)
+        if self.is_running_duel:
+            return self.ended(Ending.TIMEOUT, other(self.board.turn))
+        return self.ended(Ending.EXPIRED if self.invited else Ending.IDLE)
+
+    def ended(self, ending: Ending, winner: Mark | None = None) -> Game:
+        """A game ends once: a second ending changes nothing."""
+        if self.ending:
+            return self
+        return self._replace(ending=ending, winner=winner, expires_at=None, move_due_at=None)
+
+    def rematch_offered(self, user_id: int, now: int) -> Game:
+        return self._replace(rematch_by=user_id, rematch_offer_ends_at=now + INVITATION_TIME)
+
+    def rematch_offerer(self, now: int) -> int | None:
+        """Whose offer stands. An offer lapses, or someone long gone could be put on a clock."""
+        return self.rematch_by if now < (self.rematch_offer_ends_at or 0) else None
+
+
+@lru_cache(maxsize=4096)
+def _replay(moves: bytes, variant_id: int) -> Position:
+    if not moves:
+        start: Position = BY_ID[variant_id].start
+        return start
+    return _replay(moves[:-1], variant_id).play(moves[-1])

@@ -1,0 +1,90 @@
+"""The log that each variant plays from, kept in memory with what was learned from it."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bot.domain.logs import LogInfo
+from bot.errors import DamagedLogError
+from bot.settings import Settings
+from bot.store import Store
+from engine import EngineError, SelfPlayLog
+from engine.play import model_of
+from engine.variants import BY_ID, VARIANTS, AnyVariant
+
+logger = logging.getLogger(__name__)
+
+
+class _Loaded(NamedTuple):
+    """A log in memory, and the label of the stored one that it is a copy of."""
+
+    log: SelfPlayLog
+    info: LogInfo
+
+
+class Models:
+    """A cache of the stored logs. A log is learned from before it is handed out."""
+
+    def __init__(self, settings: Settings, store: Store, now: Callable[[], int]) -> None:
+        self._games = settings.self_play_games
+        self._table = store.logs
+        self._now = now
+        self._loaded: dict[AnyVariant, _Loaded] = {}
+        self._loading = {variant: asyncio.Lock() for variant in VARIANTS}
+
+    async def log(
+        self, variant: AnyVariant, progress: Callable[[int], None] = lambda played: None
+    ) -> SelfPlayLog:
+        """The log in use. It is loaded when first needed, and played first if there is none."""
+        if variant not in self._loaded:
+            async with self._loading[variant]:
+                if not await self.is_stored(variant):
+                    log = await asyncio.to_thread(
+                        SelfPlayLog.generate,
+                        self._games,
+                        size=variant.start.size,
+                        progress=progress,
+                    )
+                    await self._save(log, replace=False)
+                await self._load(variant)
+        return self._loaded[variant].log
+
+    async def is_stored(self, variant: AnyVariant) -> bool:
+        return await self._table.info(variant.id) is not None
+
+    async def stored(self) -> list[LogInfo]:
+        return [info for variant in VARIANTS if (info := await self._table.info(variant.id))]
+
+    async def refresh(self) -> None:
+        """Pick up any log that another process has stored."""
+        for variant in list(self._loaded):
+            async with self._loading[variant]:
+                await self._load(variant)
+
+    async def publish(self, log: SelfPlayLog) -> None:
+        """Store `log` and swap it in. Moves under way finish on the log they started with."""
+        async with self._loading[BY_ID[log.variant_id]]:
+            await self._save(log, replace=True)
+
+    async def _save(self, log: SelfPlayLog, *, replace: bool) -> None:
+        await asyncio.to_thread(model_of, log)
+        packed = await asyncio.to_thread(log.pack)
+        if info := await self._table.save(log, packed, self._now(), replace=replace):
+            self._loaded[BY_ID[log.variant_id]] = _Loaded(log, info)
+
+    async def _load(self, variant: AnyVariant) -> None:
+        current = self._loaded.get(variant)
+        if current and current.info == await self._table.info(variant.id):
+            return
+        info, packed = await self._table.load(variant.id)
+        try:
+            log = await asyncio.to_thread(SelfPlayLog.unpack, packed, variant.start.size)
+        except EngineError:
+            raise DamagedLogError(
+                f"The stored {variant.name} log is damaged. "
+                f"Replace it with: tictactoe train --board {variant.key}"
+            ) from None
+        await asyncio.to_thread(model_of, log)
+        self._loaded[variant] = _Loaded(log, info)
+        logger.info("Loaded the %s log of %d games", variant.name, len(log))

@@ -1,0 +1,99 @@
+"""The log: an immutable collection of random games, which every thread shares."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.board import Board, check_size
+from engine.errors import EngineError
+from engine.learning import logfile
+from engine.learning.selfplay import BATCH, MAX_GAMES, UNPLAYED, Moves, endings, play_games
+
+
+class Results(NamedTuple):
+    """How the games of a log ended."""
+
+    x_wins: int
+    o_wins: int
+    draws: int
+
+
+@dataclass(frozen=True, eq=False)
+class SelfPlayLog:
+    """Games between two players who move at random. Make one with `generate` or `from_csv`."""
+
+    size: int
+    results: Results
+    moves: Moves = field(repr=False)
+
+    @property
+    def variant_id(self) -> int:
+        return Board(self.size).variant_id
+
+    @classmethod
+    def generate(
+        cls,
+        games: int = 50_000,
+        seed: int | None = None,
+        size: int = 3,
+        *,
+        progress: Callable[[int], None] = lambda played: None,
+    ) -> SelfPlayLog:
+        """Play `games` games. `progress` hears how many are done, and may raise to stop."""
+        check_size(size)
+        if not 1 <= games <= MAX_GAMES:
+            raise EngineError(f"A log holds from 1 to {MAX_GAMES:,} games, not {games:,}.")
+        if seed is not None and seed < 0:
+            raise EngineError(f"A log's seed is 0 or more, not {seed}.")
+        rng = np.random.default_rng(seed)
+        moves = np.empty((games, size * size), dtype=np.int8)
+        for start in range(0, games, BATCH):
+            count = min(BATCH, games - start)
+            moves[start : start + count] = play_games(count, size, rng)
+            progress(start + count)
+        return cls._of(moves, size)
+
+    @classmethod
+    def from_csv(cls, path: str | PathLike[str]) -> SelfPlayLog:
+        """Read the article's CSV, plain or gzipped. Every row is checked against the rules."""
+        return cls._of(logfile.read(Path(path)), logfile.SIZE)
+
+    def to_csv(self, path: str | PathLike[str]) -> None:
+        """Write the article's CSV, gzipped if `path` ends in ".gz"."""
+        logfile.write(Path(path), self.moves)
+
+    @classmethod
+    def unpack(cls, packed: bytes, size: int) -> SelfPlayLog:
+        """The inverse of `pack`."""
+        try:
+            moves = np.frombuffer(zlib.decompress(packed), dtype=np.int8).reshape(-1, size * size)
+        except (zlib.error, ValueError) as error:
+            raise EngineError(f"The packed log is damaged ({error}).") from None
+        if not moves.size or moves.min() < UNPLAYED or moves.max() >= size * size:
+            raise EngineError("The packed log is damaged (it holds no legal games).")
+        return cls._of(moves, size)
+
+    def pack(self) -> bytes:
+        """The moves, a byte for each cell of each game, deflated. This is the stored format."""
+        return zlib.compress(self.moves.data, level=1)
+
+    @classmethod
+    def _of(cls, moves: Moves, size: int) -> SelfPlayLog:
+        moves.flags.writeable = False
+        x_wins = o_wins = 0
+        for start in range(0, len(moves), BATCH):
+            length, decided = endings(moves[start : start + BATCH], size)
+            x_wins += int((decided & (length % 2 == 1)).sum())
+            o_wins += int((decided & (length % 2 == 0)).sum())
+        results = Results(x_wins, o_wins, len(moves) - x_wins - o_wins)
+        return cls(size, results, moves)
+
+    def __len__(self) -> int:
+        return len(self.moves)

@@ -1,0 +1,49 @@
+"""Choosing a move, in any variant and at any level."""
+
+from functools import cache
+from weakref import WeakKeyDictionary
+
+from engine.decision import Decision
+from engine.errors import EngineError
+from engine.evaluation.audit import Player
+from engine.learning.log import SelfPlayLog
+from engine.learning.network import Backend, Trainer
+from engine.position import Position
+from engine.variants import BY_ID, DEFAULT_LEVEL, check_level
+
+_models: WeakKeyDictionary[SelfPlayLog, object] = WeakKeyDictionary()
+
+
+def choose_move(
+    board: Position,
+    log: SelfPlayLog,
+    level: str = DEFAULT_LEVEL,
+    seed: int = 0,
+    *,
+    network: Backend = "auto",
+) -> Decision:
+    """Choose a move for the side to move. The same arguments give the same decision."""
+    variant = BY_ID[board.variant_id]
+    check_level(level, variant)
+    if log.variant_id != variant.id:
+        raise EngineError(
+            f"The board is {variant.name} but the log is {BY_ID[log.variant_id].name}: "
+            f"use SelfPlayLog.generate(size={board.size})."
+        )
+    if board.is_over:
+        raise EngineError("The game is over, so there is no move to choose.")
+    return variant.choose(board, model_of(log), level, Trainer.seeded(network, seed, board))
+
+
+def model_of(log: SelfPlayLog) -> object:
+    """What the log's variant learns from it. That is done once, and kept as long as the log is."""
+    if log not in _models:
+        _models[log] = BY_ID[log.variant_id].learn(log)
+    return _models[log]
+
+
+def player(
+    log: SelfPlayLog, level: str, seed: int = 0, network: Backend = "auto"
+) -> Player[Position]:
+    """One level as a function from a position to its move, for an audit to call many times."""
+    return cache(lambda board: choose_move(board, log, level, seed, network=network).move)

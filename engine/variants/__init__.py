@@ -1,0 +1,27 @@
+"""The registry of variants. To add one, give it a folder here and a place in `VARIANTS`."""
+
+from typing import Any
+
+from engine.errors import EngineError
+from engine.variant import Variant
+from engine.variants.five import FiveByFive
+from engine.variants.three import ThreeByThree
+
+AnyVariant = Variant[Any, Any]
+
+VARIANTS: tuple[AnyVariant, ...] = (ThreeByThree(), FiveByFive())
+BY_ID = {variant.id: variant for variant in VARIANTS}
+BY_KEY = {variant.key: variant for variant in VARIANTS}
+DEFAULT_VARIANT = VARIANTS[0]
+
+LEVELS = tuple(dict.fromkeys(level for variant in VARIANTS for level in variant.levels))
+DEFAULT_LEVEL = "master"
+"""Every variant has this level, which is its strongest."""
+
+
+def check_level(level: str, variant: AnyVariant) -> None:
+    if level not in LEVELS:
+        raise EngineError(f"There is no level {level!r}: use {', '.join(LEVELS)}.")
+    if level not in variant.levels:
+        boards = " and ".join(other.name for other in VARIANTS if level in other.levels)
+        raise EngineError(f"The {level} level plays {boards} only: choose another level.")

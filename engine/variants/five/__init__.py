@@ -1,0 +1,44 @@
+"""The large board. No log can cover it, so the AI judges positions by how they look."""
+
+from collections.abc import Callable, Sequence
+
+from engine.board import IN_A_ROW, Board
+from engine.decision import Decision
+from engine.evaluation.audit import Audit, Player
+from engine.evaluation.grade import Grade
+from engine.evaluation.review import Mistake
+from engine.learning.log import SelfPlayLog
+from engine.learning.network import Backend, Trainer
+from engine.variant import Variant
+from engine.variants.five import audit, grade, player, review
+from engine.variants.five.bits import SIZE
+from engine.variants.five.model import FeatureModel
+
+
+class FiveByFive(Variant[Board, FeatureModel]):
+    """Four in a row on twenty-five cells."""
+
+    id = 5
+    key = "5x5"
+    name = "5×5"
+    in_a_row = IN_A_ROW[SIZE]
+    levels = tuple(player.EFFORT)
+    solved = False
+    start = Board(SIZE)
+
+    def learn(self, log: SelfPlayLog) -> FeatureModel:
+        return FeatureModel(log.moves)
+
+    def choose(
+        self, position: Board, model: FeatureModel, level: str, trainer: Trainer
+    ) -> Decision:
+        return player.choose(position, model, level, trainer)
+
+    def review(self, moves: Sequence[int]) -> list[Mistake]:
+        return review.review(moves)
+
+    def audit(self, player: Player[Board]) -> Audit:
+        return audit.audit(player)
+
+    def grade(self, model: FeatureModel, backend: Backend, pause: Callable[[], None]) -> Grade:
+        return grade.grade(model, backend)

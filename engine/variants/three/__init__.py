@@ -1,0 +1,45 @@
+"""The classic board. A log can cover all of it, so the AI looks positions up."""
+
+from collections.abc import Callable, Sequence
+
+from engine.board import IN_A_ROW, Board
+from engine.decision import Decision
+from engine.evaluation.audit import Audit, Player
+from engine.evaluation.grade import Grade
+from engine.evaluation.review import Mistake
+from engine.learning.log import SelfPlayLog
+from engine.learning.network import Backend, Trainer
+from engine.variant import Variant
+from engine.variants.three import audit, classic, grade, player, review
+from engine.variants.three.index import SIZE, MoveIndex
+from engine.variants.three.model import ValueTable
+
+
+class ThreeByThree(Variant[Board, ValueTable]):
+    """Three in a row on nine cells."""
+
+    id = 3
+    key = "3x3"
+    name = "3×3"
+    in_a_row = IN_A_ROW[SIZE]
+    levels = (*player.EFFORT, "classic")
+    quick_levels = tuple(player.EFFORT)
+    solved = True
+    start = Board(SIZE)
+
+    def learn(self, log: SelfPlayLog) -> ValueTable:
+        return ValueTable(MoveIndex(log.moves))
+
+    def choose(self, position: Board, model: ValueTable, level: str, trainer: Trainer) -> Decision:
+        if level == "classic":
+            return classic.choose(position, model.index, trainer)
+        return player.choose(position, model, level, trainer)
+
+    def review(self, moves: Sequence[int]) -> list[Mistake]:
+        return review.review(moves)
+
+    def audit(self, player: Player[Board]) -> Audit:
+        return audit.audit(player)
+
+    def grade(self, model: ValueTable, backend: Backend, pause: Callable[[], None]) -> Grade:
+        return grade.grade(model, backend, pause)

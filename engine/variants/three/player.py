@@ -1,0 +1,60 @@
+"""Levels `easy` to `master` on 3×3: drop what the log refutes, and learn what goes on to win."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.board import Board
+from engine.decision import Decision
+from engine.learning.network import Trainer
+from engine.learning.scoring import decide
+from engine.variants.three.index import code
+from engine.variants.three.model import FAR, ValueTable
+
+
+class Effort(NamedTuple):
+    """What sets one level apart from another."""
+
+    horizon: int
+    """It sees a forced result only this many plies ahead: 1 to take a win, 2 to block one."""
+    games: int | None
+    """It reads this many games for each move, drawn by the seed. None means the whole log."""
+
+
+EFFORT = {
+    "easy": Effort(horizon=1, games=2),
+    "medium": Effort(horizon=2, games=2),
+    "hard": Effort(horizon=4, games=70),
+    "master": Effort(horizon=FAR, games=None),
+}
+
+
+def choose(board: Board, table: ValueTable, level: str, trainer: Trainer) -> Decision:
+    effort, here = EFFORT[level], code(board)
+    values = visible_values(board, table, effort.horizon)
+    tally = table.tally[here].tolist()
+    if effort.games is None:
+        rates = table.chance[here].tolist()
+    else:
+        tally = [_sample(games, effort.games, trainer.rng) for games in tally]
+        rates = [(won + drawn / 2) / max(won + drawn + lost, 1) for won, drawn, lost in tally]
+    return decide(board, values, tally, rates, trainer)
+
+
+def visible_values(board: Board, table: ValueTable, horizon: int = FAR) -> dict[int, int]:
+    """The value of each logged move; 0 if its result lies beyond the horizon."""
+    here = code(board)
+    rows = zip(table.tally[here].tolist(), table.value[here].tolist(), strict=True)
+    return {
+        cell: value if FAR - abs(value) <= horizon else 0
+        for cell, (games, value) in enumerate(rows)
+        if any(games)
+    }
+
+
+def _sample(games: list[int], limit: int, rng: np.random.Generator) -> list[int]:
+    """Of the games won, drawn and lost, draw at most `limit` in all."""
+    if sum(games) <= limit:
+        return games
+    drawn: list[int] = rng.multivariate_hypergeometric(games, limit).tolist()
+    return drawn

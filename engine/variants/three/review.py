@@ -1,0 +1,20 @@
+"""The review of a 3×3 game, in which the solver proves every verdict."""
+
+from collections.abc import Sequence
+
+from engine.board import Board
+from engine.evaluation.review import Mistake
+from engine.variants.three import solver
+
+
+def review(moves: Sequence[int]) -> list[Mistake]:
+    boards = (Board.from_moves(moves[:ply]) for ply in range(len(moves)))
+    return [mistake for mistake in map(_judge, boards, moves) if mistake]
+
+
+def _judge(board: Board, cell: int) -> Mistake | None:
+    if cell in solver.best_moves(board):
+        return None
+    better = (solver.immediate_wins(board) or solver.best_moves(board))[0]
+    lost = solver.value(board.play(cell)) > 0
+    return Mistake(board, cell, better, "lost" if lost else "missed_win")

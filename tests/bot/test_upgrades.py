@@ -1,0 +1,98 @@
+"""Data that a release has stored opens, whole, in every later one."""
+
+import sqlite3
+from pathlib import Path
+
+import pytest
+
+from bot.store import FILE_NAME, schema
+from tests.chat.released import FIXTURES, open_released_world
+from tests.chat.world import private
+from tests.invariants import check_database
+from tests.messages import position, text
+from tests.sql import load_dump, sql
+
+RELEASED = sorted(FIXTURES.glob("format-*.sql"))
+DATABASE = Path(FILE_NAME)
+
+
+def add_migration(monkeypatch, script):
+    Path("next.sql").write_text(script)
+    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, Path("next.sql")])
+    monkeypatch.setattr(schema, "VERSION", schema.VERSION + 1)
+
+
+def test_the_current_format_has_a_fixture():
+    assert f"format-{schema.VERSION}.sql" in [file.name for file in RELEASED]
+
+
+@pytest.mark.parametrize("dump", RELEASED, ids=lambda file: file.stem)
+async def test_a_released_database_plays_on(dump, tmp_path):
+    async with open_released_world(tmp_path, dump.name) as (world, messages):
+        ((game_id,),) = world.sql("SELECT id FROM games WHERE level = 'hard'")
+        assert "12 random games" in await world.ask(world.admin, "ttt-admin status")
+        assert "**People** · 1 won" in await world.ask(world.alice, "ttt stats")
+        assert "🐱" in await world.configure()
+        board = messages[game_id]
+        why = await world.press(world.alice, board, f"ttt:1:why:{game_id}:0:0")
+        assert "Why the AI played" in private(why)
+        await world.press(world.alice, board, f"ttt:1:resign:{game_id}:0:0")
+        assert (position(board).count("O"), "resigned" in text(board)) == (1, True)
+    assert len(check_database(DATABASE)) == 4
+
+
+def test_an_upgrade_backs_up_first(monkeypatch):
+    schema.prepare(DATABASE, verify=True)
+    sql(DATABASE, "INSERT INTO moments VALUES ('alive', 1)")
+    version = schema.VERSION
+    add_migration(monkeypatch, "UPDATE moments SET at = 2;\n")
+    schema.prepare(DATABASE, verify=True)
+    backup = Path(f"before-upgrade-format-{version}.sqlite3")
+    for path, (expected, at) in {backup: (version, 1), DATABASE: (version + 1, 2)}.items():
+        assert sql(path, "SELECT user_version, at FROM pragma_user_version, moments") == [
+            (expected, at)
+        ]
+
+
+def test_a_migration_that_fails_changes_nothing(monkeypatch):
+    schema.prepare(DATABASE, verify=True)
+    add_migration(monkeypatch, "DROP TABLE games;\nSELECT nonsense;\n")
+    with pytest.raises(sqlite3.OperationalError):
+        schema.prepare(DATABASE, verify=True)
+    assert sql(DATABASE, "SELECT count(*) FROM games") == [(0,)]
+    assert schema.inspect(DATABASE, verify=True) == schema.VERSION - 1
+
+
+def test_the_first_format_gains_deadlines_and_records():
+    load_dump(
+        DATABASE,
+        schema.MIGRATIONS[0].read_text(encoding="utf-8")
+        + f"PRAGMA user_version = 1; PRAGMA application_id = {schema.APPLICATION_ID};"
+        "INSERT INTO games VALUES"
+        " (1, 5, 6, 7, 3, 'classic', 0, 9, 0, 'en', 0, x'0003010402', 'line', 'X', NULL, 5),"
+        " (2, 5, 6, 8, 3, 'classic', 9, 0, 0, 'en', 0, x'0004', NULL, NULL, NULL, 2);",
+    )
+    schema.prepare(DATABASE, verify=True)
+    assert len(check_database(DATABASE)) == 2
+    assert sql(DATABASE, "SELECT id FROM games WHERE expires_at > 0 + strftime('%s')") == [(2,)]
+
+
+def test_format_3_keeps_every_value_and_each_meaning_of_its_deadline():
+    offer = "UPDATE games SET rematch_by = x_id WHERE ending IS NOT NULL;"
+    load_dump(DATABASE, (FIXTURES / "format-3.sql").read_text(encoding="utf-8") + offer)
+    tables = ("logs", "meetings", "pings", "ratings", "servers", "tallies")
+    columns = [name for (name,) in sql(DATABASE, "SELECT name FROM pragma_table_info('games')")]
+    kept = [name for name in columns if name != "deadline"]
+    queries = [f"SELECT {', '.join(kept)} FROM games", *(f"SELECT * FROM {t}" for t in tables)]
+    before = [sql(DATABASE, query) for query in queries]
+    offered, idle, due, invited = (at for (at,) in sql(DATABASE, "SELECT deadline FROM games"))
+    schema.prepare(DATABASE, verify=True)
+    assert [sql(DATABASE, query) for query in queries] == before
+    assert sql(
+        DATABASE, "SELECT mode, expires_at, move_due_at, rematch_offer_ends_at FROM games"
+    ) == [
+        ("duel", None, None, offered),
+        ("ai", idle, None, None),
+        ("duel", None, due, None),
+        ("duel", invited, None, None),
+    ]

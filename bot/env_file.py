@@ -16,6 +16,7 @@ from bot.errors import SetupError
 ENV_FILE = Path(".env")
 MAX_BYTES = 1 << 20
 
+_NO_VALUE = r"""[\s'"]*(\s#.*\s*)?"""
 _NOT_A_SETTING = "write it as NAME=value, or start it with #."
 _GARBLED = set("\N{REPLACEMENT CHARACTER}\u201c\u201d\u2018")
 """A value with one of these was saved in another encoding, or has a word processor's quotes."""
@@ -29,7 +30,7 @@ def read_env_file(names: Collection[str]) -> dict[str, str]:
         raise SetupError(".env is over 1 MiB. Start again from .env.example.")
     text, _ = webencodings.decode(ENV_FILE.read_bytes(), "utf-8")
     # A setting that is left empty, as in .env.example, must not undo a line above it.
-    left_empty = re.compile(rf"\s*(export\s+)?({'|'.join(names)})\s*=\s*(''|\"\")?\s*", re.I)
+    left_empty = re.compile(rf"\s*(export\s+)?({'|'.join(names)})\s*={_NO_VALUE}", re.IGNORECASE)
     lines = ["\n" if left_empty.fullmatch(line) else line for line in io.StringIO(text, None)]
     values = {}
     for key, value in _parse(lines).items():

@@ -55,7 +55,7 @@ def main():
     audits = [audit(player(log, "master", seed)) for seed, log in enumerate(logs)]
     print("master's mistakes:", [found.mistakes for found in audits])
     print("master's delayed wins:", [found.delayed_wins for found in audits])
-    grades = [THREE.grade(model_of(log), "auto", lambda: None) for log in logs]
+    grades = [THREE.grade(model_of(log), "auto") for log in logs]
     print("mistakes that its filter would allow:", [grade.mistakes for grade in grades])
     report("master without the network", [table_alone(log) for log in logs])
     echoes = [count_echoes(log, seed) for seed, log in enumerate(logs)]

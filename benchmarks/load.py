@@ -119,11 +119,12 @@ async def throughputs(*crowds):
 
 
 @asynccontextmanager
-async def running(module="bot", shards=1, open_games=0, **settings):
+async def running(module="bot", shards=1, open_games=0, prepare=lambda folder: None):
     with tempfile.TemporaryDirectory() as folder:
+        prepare(folder)
         async with (
             StandIn(shards) as discord,
-            BotProcess(discord, folder, module, **settings) as bot,
+            BotProcess(discord, folder, module) as bot,
         ):
             await bot.start()
             if open_games:

@@ -22,13 +22,19 @@ _GARBLED = set("\N{REPLACEMENT CHARACTER}\u201c\u201d\u2018")
 """A value with one of these was saved in another encoding, or has a word processor's quotes."""
 
 
+def read_text(path: Path) -> str:
+    with path.open("rb") as file:
+        text, _ = webencodings.decode(file.read(MAX_BYTES), "utf-8")
+    return text
+
+
 def read_env_file(names: Collection[str]) -> dict[str, str]:
     """The values that the file gives to any of these settings."""
     if not ENV_FILE.is_file():
         return {}
     if ENV_FILE.stat().st_size > MAX_BYTES:
         raise SetupError(".env is over 1 MiB. Start again from .env.example.")
-    text, _ = webencodings.decode(ENV_FILE.read_bytes(), "utf-8")
+    text = read_text(ENV_FILE)
     # A setting that is left empty, as in .env.example, must not undo a line above it.
     left_empty = re.compile(rf"\s*(export\s+)?({'|'.join(names)})\s*={_NO_VALUE}", re.IGNORECASE)
     lines = ["\n" if left_empty.fullmatch(line) else line for line in io.StringIO(text, None)]

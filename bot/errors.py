@@ -1,5 +1,7 @@
 """The two ways of saying no: to whoever runs the bot, and to someone on Discord."""
 
+import re
+
 
 class SetupError(Exception):
     """Something the operator must put right. The message is one line that names the fix."""
@@ -20,3 +22,15 @@ class Refusal(Exception):
         super().__init__(key)
         self.key = f"refused.{key}"
         self.values = values
+
+
+class OutdatedList(Refusal):
+    """A game has changed since it was listed, so its button no longer means what it said."""
+
+    def __init__(self) -> None:
+        super().__init__("list_outdated")
+
+
+def hide_passwords(text: str) -> str:
+    """An error about the proxy may quote its URL, with the user and password in it."""
+    return re.sub(r"(?<=://)[^/\s]+@", "[hidden]@", text)

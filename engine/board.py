@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
+from numbers import Integral
 
-from engine.errors import EngineError
+from engine.errors import EngineError, whole_number
+from engine.notation import readings
 from engine.position import Mark, other
 
 IN_A_ROW = {3: 3, 5: 4}
 """For each board size, the marks in a row that win."""
+LONGEST_TEXT = 2000
 
 
 def check_size(size: int) -> None:
-    if size not in IN_A_ROW:
+    if not isinstance(size, int | Integral) or size not in IN_A_ROW:
         sizes = " or ".join(map(str, IN_A_ROW))
         raise EngineError(f"There is no board of size {size!r}: use {sizes}.")
 
@@ -80,9 +84,30 @@ class Board:
     x: int = 0
     o: int = 0
 
+    def __post_init__(self) -> None:
+        check_size(self.size)
+
     @classmethod
     def parse(cls, text: str) -> Board:
-        """Read a position such as "X../.O./..X". Case, spaces and "/" do not matter."""
+        """Read a position such as "X../.O./..X", or any other spelling that has one meaning."""
+        if not isinstance(text, str) or len(text) > LONGEST_TEXT:
+            raise EngineError('A board is a short text, such as "X../.O./..X".')
+        try:
+            return cls._parse_plain(text)
+        except EngineError:
+            whole = sorted(r for r in readings(text) if len(r) in (n * n for n in IN_A_ROW))
+            if not whole or whole == ["".join(text.replace("/", "").split()).upper()]:
+                raise
+        boards = []
+        for cells in whole:
+            with suppress(EngineError):
+                boards.append(cls._parse_plain(cells))
+        if len(boards) > 1:
+            raise EngineError(f"That could be {' or '.join(map(str, boards))}: write one of those.")
+        return boards[0] if boards else cls._parse_plain(whole[0])  # This says what is wrong.
+
+    @classmethod
+    def _parse_plain(cls, text: str) -> Board:
         cells = "".join(text.replace("/", "").split()).upper()
         if stray := next((char for char in cells if char not in "XO."), None):
             raise EngineError(f"{stray!r} is not a cell: use X, O, or a dot for a free cell.")
@@ -100,12 +125,13 @@ class Board:
 
     @classmethod
     def from_moves(cls, moves: Iterable[int] = (), size: int = 3) -> Board:
-        check_size(size)
+        if not isinstance(moves, Iterable):
+            raise EngineError(f"The moves are a list of cells, not {moves!r}.")
         return reduce(cls.play, moves, cls(size))
 
     def play(self, cell: int) -> Board:
         """The position after the side to move takes `cell`."""
-        cell = operator.index(cell)
+        cell = whole_number(cell, "A cell")
         if self.winner:
             raise EngineError(f"The game is over: {self.winner} has won.")
         if not 0 <= cell < self.size**2:

@@ -40,7 +40,7 @@ class Candidate:
     losses: int
     tags: frozenset[str]
     score: float | None
-    """The network's output, or None for a move that was filtered out."""
+    """This is the network's output, or None for a move that it did not score."""
 
     @property
     def games(self) -> int:
@@ -61,6 +61,18 @@ class Decision:
         everything = tuple(candidates)
         scores = {c.cell: c.score for c in everything if c.score is not None}
         return cls(max(scores, key=scores.__getitem__), everything, basis)
+
+    def filtered_out(self) -> set[int]:
+        """The cells that the filter kept from the network. A fixed opening filters nothing."""
+        if self.basis in (Basis.OPENING, Basis.FALLBACK):
+            barred = {c.cell for c in self.candidates if Tag.UNACCEPTABLE in c.tags}
+            return barred - {self.move}
+        return {c.cell for c in self.candidates if c.score is None}
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether even the chosen move is known to lose by force."""
+        return any(c.cell == self.move and Tag.LOSING in c.tags for c in self.candidates)
 
     def to_json(self) -> str:
         """The stored form: whatever this writes, every later `from_json` must read."""

@@ -1,6 +1,7 @@
 """Writing a file without losing what was there."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,7 @@ def replacing(path: Path) -> Iterator[Path]:
     target = path.resolve()
     scratch = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
+        clear_leftovers(target)
         scratch.touch()
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
@@ -23,3 +25,11 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def clear_leftovers(path: Path) -> None:
+    """Delete the scratch files of any earlier attempt to replace `path` that was killed."""
+    scratch = re.compile(rf"\.+{re.escape(path.name)}(\.\d+\.part)+(-\w+)?")
+    for neighbour in path.parent.glob(".*.part*"):
+        if scratch.fullmatch(neighbour.name):
+            neighbour.unlink(missing_ok=True)

@@ -4,7 +4,7 @@ from functools import cache
 from weakref import WeakKeyDictionary
 
 from engine.decision import Decision
-from engine.errors import EngineError
+from engine.errors import EngineError, whole_number
 from engine.evaluation.audit import Player
 from engine.learning.log import SelfPlayLog
 from engine.learning.network import Backend, Trainer
@@ -23,6 +23,11 @@ def choose_move(
     network: Backend = "auto",
 ) -> Decision:
     """Choose a move for the side to move. The same arguments give the same decision."""
+    if not hasattr(board, "variant_id") or isinstance(board, SelfPlayLog):
+        raise EngineError(f"`board` is a {type(board).__name__}: make a Board with Board.parse.")
+    if not isinstance(log, SelfPlayLog):
+        raise EngineError(f"`log` is a {type(log).__name__}: make one with SelfPlayLog.generate.")
+    seed = whole_number(seed, "The seed")
     variant = BY_ID[board.variant_id]
     check_level(level, variant)
     if log.variant_id != variant.id:

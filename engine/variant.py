@@ -1,16 +1,16 @@
 """What every variant of the game offers. `engine.variants` has the variants themselves."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 from engine.decision import Decision
 from engine.evaluation.audit import Audit, Player
-from engine.evaluation.grade import Grade
+from engine.evaluation.grade import Grade, Standard
 from engine.evaluation.review import Mistake
 from engine.learning.log import SelfPlayLog
 from engine.learning.network import Backend, Trainer
-from engine.position import Position
+from engine.position import Mark, Position
 
 P = TypeVar("P", bound=Position)
 Model = TypeVar("Model")
@@ -34,6 +34,8 @@ class Variant(ABC, Generic[P, Model]):
     """The levels that choose a move in about a millisecond."""
     solved: bool
     """Whether its audits and reviews are exact. If not, they are estimates."""
+    standard: Standard
+    """A log that meets this may always replace the one in use."""
     start: P
 
     @abstractmethod
@@ -49,9 +51,13 @@ class Variant(ABC, Generic[P, Model]):
         """Every move of a game that made the outlook worse for the mover."""
 
     @abstractmethod
+    def forced_winner(self, position: P) -> Mark | None:
+        """The side that is proved to win an unfinished position, whatever the other plays."""
+
+    @abstractmethod
     def audit(self, player: Player[P]) -> Audit:
         """Measure a player against a solver that it never uses."""
 
     @abstractmethod
-    def grade(self, model: Model, backend: Backend, pause: Callable[[], None]) -> Grade:
-        """Measure what a log is worth to `master`. Long loops call `pause` between their steps."""
+    def grade(self, model: Model, backend: Backend) -> Grade:
+        """Measure what a log is worth to `master`."""

@@ -1,6 +1,6 @@
-"""`python -m scripts.screenshots FOLDER`: photograph each kind of message in simcord's preview.
+"""`python -m scripts.screenshots FOLDER [WIDTH]`: photograph each kind of message.
 
-It needs Chromium on PATH. The README's pictures come from here.
+It uses simcord's preview, and needs Chromium on PATH. The README's pictures come from here.
 """
 
 import asyncio
@@ -14,7 +14,9 @@ from pathlib import Path
 from playwright.async_api import BrowserType
 
 from tests.chat.world import open_world
-from tests.messages import free_cells
+from tests.messages import buttons, free_cells
+
+DESKTOP = 640
 
 
 async def scenes(world):
@@ -42,15 +44,33 @@ async def scenes(world):
     yield "review-5x5", alice, (await world.click(alice, large, "Review")).response
     duel = await world.start(opponent=world.bob)
     yield "invitation", alice, duel
-    yield "open-challenge", alice, await world.start(world.carol, open=True)
-    await world.click(world.bob, duel, "Accept")
+    challenge = await world.start(world.carol, open=True)
+    yield "open-challenge", alice, challenge
+    yield "ping", alice, (await world.click(world.bob, duel, "Accept")).followups[0]
     await world.click(alice, duel, 4)
+    await world.click(world.bob, duel, 0)
     yield "duel", alice, duel
     yield "games", alice, await answer(alice, "ttt games")
+    games = await answer(alice, "ttt games")
+    await world.click(world.carol, challenge, "Cancel")
+    again = [b["custom_id"] for b in buttons(games) if b["label"] == "Post again"]
+    yield "board-exists", alice, (await world.press(alice, games, again[0])).response
     yield "end", admin, await answer(admin, "ttt-admin end")
     await world.wait(500)
     await world.click(world.bob, duel, "Rematch")
     yield "timeout", alice, duel
+    unstarted = await world.duel()
+    arcade = world.guild.create_text_channel("arcade")
+    await world.duel_under_way(where=arcade)
+    world.env.backend.delete_channel(arcade.id)
+    await world.wait(181)
+    yield "unstarted", alice, unstarted
+    yield "games-stopped", alice, await answer(alice, "ttt games")
+    lost = await world.start(first="ai", level="classic")
+    yield "why-opening", alice, (await world.click(alice, lost, "Why?")).response
+    await world.click(alice, lost, 1)
+    await world.click(alice, lost, free_cells(lost)[-2])
+    yield "hint-lost", alice, (await world.click(alice, lost, "Hint")).response
     for winner, loser in combinations([alice, world.bob, world.carol, admin], 2):
         await world.beat(winner, loser)
     await world.beat(world.member("dave"), world.bob)
@@ -66,17 +86,17 @@ async def scenes(world):
     yield "status", admin, await answer(admin, "ttt-admin status")
 
 
-async def main(folder):
+async def main(folder, width):
     BrowserType.launch = partialmethod(BrowserType.launch, executable_path=shutil.which("chromium"))
     with tempfile.TemporaryDirectory() as data:
         async with open_world(Path(data), self_play_games=50_000) as world:
             world.env.backend.bot_user.name = "Tic-tac-toe"
             async for name, viewer, message in scenes(world):
                 async with world.env.preview(
-                    world.channel, viewers=[viewer], width=640, height=1600
+                    world.channel, viewers=[viewer], width=width, height=1600
                 ) as page:
                     await page.screenshot(folder / f"{name}.png", target=message, layout="message")
 
 
 if __name__ == "__main__":
-    asyncio.run(main(Path(sys.argv[1])))
+    asyncio.run(main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else DESKTOP))

@@ -19,7 +19,7 @@ settings.load_profile("seeded")
 def _isolated(tmp_path, monkeypatch):
     """Keep the developer's own settings, .env and data out of every test."""
     for name in list(os.environ):
-        if name.startswith("TTT_") or name == "DISCORD_TOKEN":
+        if name.startswith(("TTT_", "DISCORD_")) or name in ("PORT", "TOKEN", "BOT_TOKEN"):
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
 

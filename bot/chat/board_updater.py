@@ -2,16 +2,19 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import discord
 
-from bot.chat.interactions.reply import UNREACHABLE, Edit, Reply
-from bot.chat.views.board import board_view
+from bot.chat.failures import INVALID_FORM, UNREACHABLE, NoAnswerError, brief
+from bot.chat.interactions.reply import Edit, Reply
+from bot.chat.views.board import board_view, ping_view
 from bot.chat.views.parts import View
-from bot.domain.game import Ending, Game
+from bot.domain import screen
+from bot.domain.game import CONFIRM_WITHIN, Ending, Game
 from bot.domain.guild_settings import GuildSettings
 from bot.errors import Refusal, StoreError
 from bot.services import Services
@@ -20,7 +23,6 @@ logger = logging.getLogger(__name__)
 
 ONE_RESPONSE_WITHIN = 0.6
 """If the AI answers within this many seconds, one response shows both moves."""
-INVALID_FORM = 50035
 
 
 @dataclass
@@ -30,13 +32,19 @@ class _Watch:
     watchers: int = 0
     newest: Game | None = None
 
+    def keep_newer(self, game: Game) -> Game:
+        if self.newest is None or game.revision > self.newest.revision:
+            self.newest = game
+        return self.newest
+
 
 class BoardUpdater:
-    """Draws games into their messages, and has the AI answer when it is its turn."""
+    """Draws games into their messages, and records in each game how that went."""
 
     def __init__(self, services: Services) -> None:
-        self._services = services
         self._turns = services.turns
+        self._guilds = services.guilds
+        self._clock = services.clock
         self._watches: dict[int, _Watch] = {}
 
     @contextmanager
@@ -55,67 +63,79 @@ class BoardUpdater:
             if not watch.watchers:
                 del self._watches[game_id]
 
-    async def post(self, reply: Reply, game: Game, ping: int | None = None) -> None:
-        """Show a new game in a new message."""
+    async def post_new(self, reply: Reply, game: Game) -> None:
+        """Show a new game. If Discord will not take its message, the game is closed."""
+        try:
+            await self.post(reply, game)
+        except UNREACHABLE:
+            await self._turns.change(
+                await self._turns.get(game.id),
+                lambda game: game if game.message_id else game.ended(Ending.GONE),
+            )
+            raise
+
+    async def post(self, reply: Reply, game: Game) -> None:
+        """Show a game in a new message, which is its board from then on."""
+        game, ping = await self._turns.take_ping(game)
         edit: Edit | None = None
 
         async def post_or_edit(view: View) -> None:
-            nonlocal edit
+            nonlocal edit, game
             if edit:
                 await edit(view)
-            else:
-                message_id, edit = await reply.post(view, private=False, ping=ping)
-                await self._turns.posted(game, message_id)
+                return
+            message_id, edit, notified = await reply.post(view, private=False, ping=ping)
+            game = await self._turns.change(
+                game,
+                lambda game: game._replace(
+                    channel_id=reply.channel_id,
+                    message_id=message_id,
+                    ping_id=None if notified else ping,
+                ),
+            )
 
         with self.watching(game.id):
-            try:
-                await self.show(reply, game, post_or_edit)
-            except UNREACHABLE:
-                if edit is None:
-                    await self._turns.close(game, Ending.GONE)
-                raise
+            await self._show(reply, game, post_or_edit, is_board=True)
+        await self._ping(reply, game)
 
-    async def show(self, reply: Reply, game: Game, edit: Edit) -> None:
-        """Draw the game, with the AI's move if one is due. What fails is drawn later."""
-        try:
-            if not game.ai_to_move:
-                await self.draw(game, edit)
-            elif not await self._draw_with_answer(game, edit):
-                await self._mark_stale(game)
-                await reply.tell("problem.ai")
-        except UNREACHABLE:
-            await self._mark_stale(game)
-            raise
+    async def update(self, reply: Reply, game: Game) -> None:
+        """Show a game in the message that was clicked, which may be an older copy of its board."""
+        clicked = reply.interaction.message
+        is_board = clicked is not None and clicked.id == game.message_id
+        await self._show(reply, game, reply.update, is_board=is_board)
+        await self._ping(reply, game)
 
-    async def draw(self, game: Game, edit: Edit) -> None:
+    async def draw(
+        self, game: Game, edit: Edit, *, retry_in: int = 0, is_board: bool = True
+    ) -> Game:
+        """Gives the game as it is afterwards. A failure is raised, and queued for `retry_in`."""
         watch = self._watches[game.id]
-        if watch.newest is None or game.revision > watch.newest.revision:
-            watch.newest = game
-        drawn = None
-        while drawn is not watch.newest:
-            drawn = watch.newest
+        while True:
+            drawn = watch.keep_newer(game)
             try:
-                await edit(board_view(drawn))
-            except discord.HTTPException as error:
-                if error.code != INVALID_FORM:
-                    raise
-                # A server's own emoji can be deleted in mid-game.
-                plain = GuildSettings()
-                await edit(board_view(drawn._replace(x_face=plain.x_face, o_face=plain.o_face)))
+                await self._edit(drawn, edit)
+            except UNREACHABLE as error:
+                now, may_land = self._clock.now(), isinstance(error, NoAnswerError)
+                failed = partial(
+                    screen.after_failed_edit,
+                    drawn=drawn,
+                    now=now,
+                    retry_at=now + retry_in,
+                    may_land=may_land,
+                )
+                await self._record(watch.keep_newer(drawn), failed)
+                raise
+            newest = watch.keep_newer(drawn)
+            if is_board:
+                shown = partial(screen.after_edit, drawn=drawn, now=self._clock.next_second())
+                game = await self._record(newest, shown)
+            else:
+                game = await self._queue(newest)
+            if newest is drawn:
+                return game
 
-    async def _draw_with_answer(self, game: Game, edit: Edit) -> bool:
-        thinking = asyncio.create_task(self._ai_move(game))
-        try:
-            await asyncio.wait([thinking], timeout=ONE_RESPONSE_WITHIN)
-            if not (thinking.done() and thinking.result()):
-                await self.draw(game, edit)
-            if answered := await thinking:
-                await self.draw(answered, edit)
-            return answered is not None
-        finally:
-            thinking.cancel()
-
-    async def _ai_move(self, game: Game) -> Game | None:
+    async def ai_move(self, game: Game) -> Game | None:
+        """The game after the AI's move, or None if it could not make one."""
         try:
             return await self._turns.ai_move(game)
         except (Refusal, StoreError) as error:
@@ -124,6 +144,62 @@ class BoardUpdater:
             logger.exception("The AI could not move in game %d", game.id)
         return None
 
-    async def _mark_stale(self, game: Game) -> None:
-        with suppress(StoreError):  # Then the next click redraws it.
-            await self._services.redraws.request(game.id)
+    async def _show(self, reply: Reply, game: Game, edit: Edit, *, is_board: bool) -> None:
+        """Draw the game, with the AI's move if one is due."""
+        draw = partial(self.draw, edit=edit, is_board=is_board)
+        if not game.ai_to_move:
+            await draw(game)
+            return
+        thinking = asyncio.create_task(self.ai_move(game))
+        try:
+            await asyncio.wait([thinking], timeout=ONE_RESPONSE_WITHIN)
+            if not (thinking.done() and thinking.result()):
+                game = await draw(game)
+            if answered := await thinking:
+                await draw(answered)
+            else:
+                await self._queue(game, wait=CONFIRM_WITHIN)
+                await reply.tell("problem.ai")
+        finally:
+            thinking.cancel()
+
+    async def _edit(self, game: Game, edit: Edit) -> None:
+        shown = screen.as_shown(game, self._clock.now(), self._clock.skew())
+        try:
+            await edit(board_view(shown))
+        except discord.HTTPException as error:
+            plain = shown._replace(x_face=GuildSettings.x_face, o_face=GuildSettings.o_face)
+            if error.code != INVALID_FORM or plain == shown:
+                raise
+            # Discord refuses an emoji that is deleted, too new for it, or kept for some roles.
+            await edit(board_view(plain))
+            logger.warning(
+                "Discord refused the marks of server %d, so they are reset", game.guild_id
+            )
+            await self._record(
+                game, lambda game: game._replace(x_face=plain.x_face, o_face=plain.o_face)
+            )
+            await self._guilds.drop_marks(game.guild_id, (game.x_face, game.o_face))
+
+    async def _ping(self, reply: Reply, game: Game) -> None:
+        """An edit notifies nobody, so whoever has been waiting gets a message of their own."""
+        game, user_id = await self._turns.take_ping(game)
+        if user_id is None:
+            return
+        try:
+            await reply.post(ping_view(game, user_id), private=False, ping=user_id)
+        except UNREACHABLE as error:
+            logger.warning("The ping for game %d is queued: %s", game.id, brief(error))
+            await self._turns.change(game, lambda game: game._replace(ping_id=user_id), redraw=True)
+
+    async def _queue(self, game: Game, wait: int = 0) -> Game:
+        return await self._record(
+            game, lambda game: game._replace(redraw_at=self._clock.now() + wait)
+        )
+
+    async def _record(self, game: Game, change: Callable[[Game], Game]) -> Game:
+        try:
+            return await self._turns.change(game, change)
+        except StoreError as error:  # The board is right, and a clock that waits harms nobody.
+            logger.warning("Could not record the edit of game %d: %s", game.id, error)
+            return game

@@ -1,34 +1,40 @@
-"""The discord.py client: start-up, routing, the background loops and shutdown."""
+"""The discord.py client: start-up, Discord's events, and shutdown."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable
+from contextlib import suppress
 
 import discord
 from discord import app_commands
-from discord.ext import tasks
 
+from bot.chat.background.chore import Chore
+from bot.chat.background.command_upload import CommandUpload
+from bot.chat.background.edit_sender import EditSender
 from bot.chat.board_updater import BoardUpdater
 from bot.chat.commands.admin import AdminCommands
 from bot.chat.commands.describe import Translator
 from bot.chat.commands.game_buttons import GameButtons
+from bot.chat.commands.game_list import GameList
 from bot.chat.commands.member import MemberCommands
 from bot.chat.commands.play import PlayCommands
+from bot.chat.failures import request_deadlines
 from bot.chat.interactions.limits import Limits
 from bot.chat.interactions.reply import Reply
 from bot.chat.interactions.router import ButtonRouter
 from bot.chat.interactions.runner import InteractionRunner
-from bot.chat.maintenance import Maintenance
-from bot.errors import SetupError
 from bot.services import Services
 from bot.services.backend import NUMPY_NOTICE
-from bot.services.deadlines import BEAT_EVERY, STARTING
+from bot.services.clock import Clock
+from bot.services.deadlines import CHECK_EVERY
+from bot.services.uptime import BEAT_EVERY
 from bot.settings import Settings
 from engine.variants import DEFAULT_VARIANT
 
 logger = logging.getLogger(__name__)
 
-MAINTAIN_EVERY = 10
+UPLOAD_WAIT = 3
+"""The bot connects after this many seconds even if its commands are not uploaded yet."""
+DELETE_EVERY = 3600
 PERMISSIONS = discord.Permissions(view_channel=True)
 """Answering needs none. Seeing the channel lets the bot redraw a board between clicks."""
 
@@ -53,17 +59,22 @@ class TicTacToeBot(discord.AutoShardedClient):
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             shard_count=settings.shards,
+            proxy=settings.proxy.get_secret_value() if settings.proxy else None,
+            http_trace=request_deadlines(),
         )
-        self.services = Services(settings, lambda: int(discord.utils.utcnow().timestamp()))
-        boards = BoardUpdater(self.services)
-        limits = Limits(settings.commands_per_minute, self.services.now)
+        self.services = services = Services(
+            settings, Clock(lambda: discord.utils.utcnow().timestamp())
+        )
+        boards = BoardUpdater(services)
+        limits = Limits(settings.commands_per_minute, services.clock.now)
         self._runner = InteractionRunner(limits)
-        self._maintenance = Maintenance(self, self.services, boards)
-        play = PlayCommands(self.services, self._runner, boards)
-        member = MemberCommands(self.services, self._runner, self._maintenance)
-        admin = AdminCommands(self.services, self._runner, self._maintenance)
+        self._sender = EditSender(self, services, boards)
+        game_list = GameList(services, boards, self._sender)
+        play = PlayCommands(services, self._runner, boards)
+        member = MemberCommands(services, self._runner, game_list)
+        admin = AdminCommands(services, self._runner)
         self.buttons = ButtonRouter(limits)
-        for owner in (GameButtons(self.services, boards), member, admin):
+        for owner in (GameButtons(services, boards), game_list, member, admin):
             owner.register(self.buttons)
         self.tree = _Commands(
             self,
@@ -74,6 +85,20 @@ class TicTacToeBot(discord.AutoShardedClient):
         )
         for command in (play.command(), member, admin):
             self.tree.add_command(command)
+        self._upload = CommandUpload(self.tree)
+        self._heartbeat = Chore(services.uptime.beat, BEAT_EVERY)
+        self._chores = [
+            self._upload.chore,
+            self._heartbeat,
+            self._sender.chore,
+            Chore(services.deadlines.end_duels, CHECK_EVERY),
+            Chore(services.deadlines.end_others, CHECK_EVERY),
+            Chore(services.models.refresh, CHECK_EVERY),
+        ]
+        # This waits until Discord has said which servers the bot is in.
+        self._deletion = Chore(
+            lambda: services.retention.delete_old([guild.id for guild in self.guilds]), DELETE_EVERY
+        )
 
     @property
     def invite_link(self) -> str:
@@ -83,13 +108,15 @@ class TicTacToeBot(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         if self.services.moves.backend == "numpy":
             logger.warning(NUMPY_NOTICE)
+        self.services.clock.start()
         await self.services.open()
         await self.services.models.log(DEFAULT_VARIANT)
         await self.tree.set_translator(Translator())
-        await self.tree.sync()
-        await self.services.deadlines.start()
-        self._beating.start()
-        self._maintaining.start()
+        await self.services.uptime.start()
+        for chore in self._chores:
+            chore.start()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._upload.tried.wait(), UPLOAD_WAIT)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:
@@ -97,43 +124,49 @@ class TicTacToeBot(discord.AutoShardedClient):
 
     async def on_ready(self) -> None:
         logger.info("Ready: %d servers on %d shards", len(self.guilds), len(self.shards))
-        await _survive(self.services.deadlines.regained(STARTING))
+        self._deletion.start()
 
     async def on_shard_connect(self, shard: int) -> None:
         logger.info("Shard %d is connected", shard)
-        await _survive(self.services.deadlines.regained(shard))
+        self.services.uptime.connected(shard, self.shard_count)
+        self._heartbeat.wake()
 
     on_shard_resumed = on_shard_connect
 
     async def on_shard_disconnect(self, shard: int) -> None:
         logger.info("Shard %d is disconnected", shard)
-        self.services.deadlines.lost(shard)
+        self.services.uptime.disconnected(shard)
+        self._heartbeat.wake()
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.services.retention.joined(guild.id)
+        await self.services.turns.resume_clocks(guild.id, None)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.services.turns.stop_clocks(guild.id, None, retry_at=None)
+        await self.services.retention.removed(guild.id)
+
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        retry_at = self.services.clock.now() + CHECK_EVERY
+        await self.services.turns.stop_clocks(guild.id, None, retry_at)
+
+    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
+        state = event.data["thread_metadata"]
+        if state["archived"] or state.get("locked"):
+            await self.services.turns.stop_clocks(event.guild_id, event.thread_id, retry_at=None)
+        else:
+            await self.services.turns.resume_clocks(event.guild_id, event.thread_id)
 
     async def close(self) -> None:
-        self._beating.cancel()
-        self._maintaining.cancel()
         self.services.training.stop()
         await self._runner.close()
+        for chore in (*self._chores, self._deletion):
+            await chore.stop()
+        await self._sender.close()
         try:
+            if not isinstance(self.loop, asyncio.AbstractEventLoop) and not self.is_closed():
+                # discord.py cannot close a sharded client that was never entered or logged in.
+                await self.__aenter__()
             await super().close()
         finally:
             await asyncio.shield(self.services.close())
-
-    @tasks.loop(seconds=BEAT_EVERY)
-    async def _beating(self) -> None:
-        await _survive(self.services.deadlines.beat())
-
-    @tasks.loop(seconds=MAINTAIN_EVERY)
-    async def _maintaining(self) -> None:
-        await _survive(self.services.models.refresh())
-        await _survive(self._maintenance.run())
-
-
-async def _survive(chore: Awaitable[object]) -> None:
-    """An error would end a loop for good."""
-    try:
-        await chore
-    except SetupError as error:
-        logger.error("%s", error)
-    except Exception:
-        logger.exception("A background task failed")

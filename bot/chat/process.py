@@ -1,14 +1,22 @@
-"""Running the bot as a process: logging in, and stopping on a signal."""
+"""Running the bot as a process: logging in, and saying in one line why that failed."""
 
+import asyncio
+import logging
 from collections.abc import Awaitable, Callable
 
 import discord
 
 from bot.chat.client import TicTacToeBot
-from bot.chat.interactions.reply import UNREACHABLE
+from bot.chat.failures import UNREACHABLE, brief
+from bot.chat.health import health_check
 from bot.errors import SetupError
 from bot.services import Services
 from bot.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+SPARE_LOGINS = 10
+"""This many of the day's logins are left for reconnecting."""
 
 
 async def serve(
@@ -19,12 +27,15 @@ async def serve(
 ) -> None:
     """Run until cancelled. `prepare` comes before any word with Discord."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    async with TicTacToeBot(settings) as bot:
+    bot = TicTacToeBot(settings)
+    async with bot, health_check(settings, lambda: bot.services.uptime.healthy):
         await prepare(bot.services)
         try:
             await bot.login(token)
             announce(f"Logged in as {bot.user}. Invite it with: {bot.invite_link}")
-            await bot.connect()
+            await _wait_for_logins(bot)
+            # While it reconnects a shard, discord.py swallows a cancellation and carries on.
+            await asyncio.shield(bot.connect())
         except discord.LoginFailure:
             raise SetupError(
                 "Discord rejected DISCORD_TOKEN. Reset the token on the Bot page of the "
@@ -35,7 +46,30 @@ async def serve(
                 f"Discord closed the connection for good (code {error.code}). "
                 "Check DISCORD_TOKEN, and leave TTT_SHARDS empty."
             ) from None
+        except discord.GatewayNotFound as error:
+            raise _unreachable(error.__cause__ or error, settings) from None
         except UNREACHABLE as error:
-            raise SetupError(
-                f"Cannot reach Discord ({error}). Check the network, then start again."
-            ) from None
+            raise _unreachable(error, settings) from None
+
+
+async def _wait_for_logins(bot: TicTacToeBot) -> None:
+    """Discord resets a bot's token when it runs out of logins, as in a crash loop it would."""
+    limits = await bot.fetch_session_start_limits()
+    if limits.remaining < (bot.shard_count or 1) + SPARE_LOGINS:
+        seconds = limits.reset_after / 1000
+        logger.warning(
+            "Only %d of the day's %d logins are left, and Discord resets the token if they run "
+            "out. Waiting %.0f s for more. Is something restarting the bot again and again?",
+            *(limits.remaining, limits.total, seconds),
+        )
+        await asyncio.sleep(seconds)
+
+
+def _unreachable(error: BaseException, settings: Settings) -> SetupError:
+    if isinstance(error, discord.HTTPException) and error.status == 429:
+        return SetupError(
+            "Discord has blocked this machine's address for now (HTTP 429). Wait an hour before "
+            "starting again. On a shared host another bot may be the cause; TTT_PROXY avoids that."
+        )
+    what = "the network and TTT_PROXY" if settings.proxy else "the network"
+    return SetupError(f"Cannot reach Discord ({brief(error)}). Check {what}, then start again.")

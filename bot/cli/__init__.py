@@ -1,5 +1,6 @@
 """The `tictactoe` command."""
 
+import io
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -7,6 +8,7 @@ from typing import Annotated
 import typer
 
 from bot.cli import audit, backup, demo, doctor, logs, run, terminal
+from bot.cli.token_hint import no_token
 from bot.errors import Refusal, SetupError
 from bot.i18n import ENGLISH, texts_for
 from bot.settings import load_settings
@@ -37,9 +39,8 @@ def start() -> None:
     if load_settings().discord_token:
         run.run()
     else:
-        print(
-            "DISCORD_TOKEN is not set, so this is the demo. docs/discord.md shows how to get one."
-        )
+        print(no_token())
+        print("So this is the demo. docs/discord.md shows how to get a token.")
         demo.demo()
 
 
@@ -47,13 +48,14 @@ for command in (
     run.run,
     demo.demo,
     terminal.play,
-    terminal.move,
     logs.train,
     audit.audit,
     backup.backup,
     doctor.doctor,
 ):
     app.command()(command)
+# A board such as ----X---- looks like an option.
+app.command(context_settings={"ignore_unknown_options": True})(terminal.move)
 log_app.command("import")(logs.import_log)
 log_app.command("export")(logs.export_log)
 app.add_typer(log_app, name="log")
@@ -61,6 +63,9 @@ app.add_typer(log_app, name="log")
 
 def main() -> None:
     """Run the command. Whatever a person can put right ends in one line, not a traceback."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A console may lack ×, █ or a name's letters.
+            stream.reconfigure(errors="replace")
     try:
         app(prog_name="tictactoe")
     except (SetupError, EngineError) as error:

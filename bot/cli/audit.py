@@ -6,8 +6,18 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import AsJson, BoardOption, Level, announce_backend, out, print_json, stored_log
+from bot.cli.common import (
+    AsJson,
+    BoardOption,
+    Level,
+    announce_backend,
+    n_games,
+    out,
+    print_json,
+    stored_log,
+)
 from bot.cli.curve import draw_curve
+from bot.cli.outputs import check_output
 from bot.errors import SetupError
 from bot.settings import load_settings
 from engine.play import player
@@ -32,6 +42,7 @@ def audit(
     settings = load_settings()
     backend = announce_backend(settings)
     if curve:
+        check_output(curve, settings)
         points = draw_curve(curve, backend)
         if as_json:
             print_json({"file": str(curve), "points": [point._asdict() for point in points]})
@@ -44,6 +55,6 @@ def audit(
         about = {"level": level, "seed": seed, "size": variant.id, "games": len(log)}
         print_json(about | {"exact": variant.solved} | found.as_json())
         return
-    out.print(f"{level}, seed {seed}, on a {variant.name} log of {len(log):,} games")
+    out.print(f"{level}, seed {seed}, on a {variant.name} log of {n_games(len(log))}")
     for line in found.as_text():
         out.print(line)

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.common import AsJson, out, print_json, sole_use
+from bot.cli.outputs import check_backup_target
 from bot.errors import SetupError
 from bot.settings import load_settings
 from bot.store import FILE_NAME, schema
@@ -33,6 +34,7 @@ def backup(
         kept = f" The database that it replaced is now {replaced}." if replaced.exists() else ""
         said = f"Restored {file}.{kept}"
     else:
+        check_backup_target(file, settings)
         copying.copy(database, file)
         said = f"Backed up to {file}."
     if as_json:

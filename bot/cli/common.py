@@ -16,9 +16,12 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress
 from bot.errors import SetupError
 from bot.services import Services
 from bot.services.backend import NUMPY_NOTICE, backend_for
+from bot.services.clock import Clock
 from bot.settings import Settings
+from bot.store import FILE_NAME
 from bot.store.schema import check_folder
 from engine import SelfPlayLog
+from engine.files import clear_leftovers
 from engine.learning.network import Backend
 from engine.variants import BY_KEY, LEVELS, AnyVariant
 
@@ -45,6 +48,10 @@ def unix_time() -> int:
     return int(time.time())
 
 
+def n_games(count: int) -> str:
+    return f"{count:,} {'game' if count == 1 else 'games'}"
+
+
 def print_json(report: object) -> None:
     print(json.dumps(report, indent=2))
 
@@ -58,7 +65,7 @@ def announce_backend(settings: Settings) -> Backend:
 
 @asynccontextmanager
 async def opened(settings: Settings) -> AsyncIterator[Services]:
-    services = Services(settings, unix_time)
+    services = Services(settings, Clock())
     try:
         await services.open()
         yield services
@@ -70,14 +77,18 @@ def sole_use(settings: Settings) -> AbstractContextManager[object]:
     """Lock the data folder against a second bot, which would answer every click again."""
     check_folder(settings.data_dir)
     try:
-        return FileLock(settings.data_dir / "bot.lock").acquire(blocking=False)
+        held = FileLock(settings.data_dir / "bot.lock").acquire(blocking=False)
     except Timeout:
         raise SetupError(f"A bot is running on {settings.data_dir}. Stop it first.") from None
+    clear_leftovers((settings.data_dir / FILE_NAME).resolve())  # No restore can be under way now.
+    return held
 
 
 @contextmanager
-def progress_bar(games: int) -> Iterator[Callable[[int], None]]:
-    with Progress("Playing random games", BarColumn(), MofNCompleteColumn(), console=aside) as bar:
+def progress_bar(
+    games: int | None, doing: str = "Playing random games"
+) -> Iterator[Callable[[int], None]]:
+    with Progress(doing, BarColumn(), MofNCompleteColumn(), console=aside) as bar:
         task = bar.add_task("", total=games)
         yield lambda played: bar.update(task, completed=played)
 

@@ -1,9 +1,12 @@
 """`tictactoe demo`: the real bot in simcord's imitation of Discord, on this machine only."""
 
+import asyncio
 import tempfile
+import time
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +15,19 @@ from bot.cli.common import out, run_until_signal, stored_log
 from bot.errors import SetupError
 from bot.settings import Settings, load_settings
 from engine.variants import DEFAULT_VARIANT
+
+if TYPE_CHECKING:
+    import simcord
+    from simcord.preview import Preview
+
+BOT_NAME = "Tic-tac-toe"
+PEOPLE = ("you", "ada", "ben", "cleo")
+TICK = 2
+WELCOME = """\
+**Welcome to the demo.** Type a command below, press Enter, then click the send arrow.
+- `/tictactoe` plays the AI. Click a cell to move.
+- `/tictactoe` with `opponent` challenges ada, ben or cleo. Switch the viewer to answer as them.
+- `/ttt help` explains the rest, and `/ttt-admin settings` changes this server."""
 
 
 def demo(
@@ -23,13 +39,7 @@ def demo(
     if find_spec("simcord") is None:
         raise SetupError('The demo needs its extra. In the checkout, run: pip install ".[demo]"')
     with tempfile.TemporaryDirectory(prefix="tictactoe-demo-") as scratch:
-        # simcord's clock stands still, so no waiting time would ever run out.
-        changes = {
-            "data_dir": Path(scratch),
-            "shards": 1,
-            "retrain_cooldown": 0,
-            "commands_per_minute": 1_000_000,
-        }
+        changes = {"data_dir": Path(scratch), "shards": 1, "retrain_cooldown": 0}
         run_until_signal(_serve(load_settings().model_copy(update=changes), port))
 
 
@@ -38,19 +48,41 @@ async def _serve(settings: Settings, port: int | None) -> None:
 
     await stored_log(settings, DEFAULT_VARIANT)
     bot = create_bot(settings)
+    env = simcord.Env(bot, settle_timeout=60)
+    env.backend.bot_user.name = BOT_NAME
     try:
-        async with simcord.run(bot, settle_timeout=60) as env:
-            you = env.create_user("you")
-            guild = env.create_guild("Tic-tac-toe demo", owner=you)
-            channel = guild.create_text_channel("play")
-            people = [guild.add_member(user) for user in (you, env.create_user("friend"))]
-            await env.settle()
-            async with env.preview(channel, viewers=people, layout="channel", port=port) as page:
-                out.print(f"Open {page.url}")
-                out.print("Type /tictactoe or /ttt-admin retrain, press Enter, then click the")
-                out.print("send arrow. Ctrl+C stops the demo and discards its games.")
-                await page.wait_closed()
+        await env.start()
+        users = [env.create_user(name) for name in PEOPLE]
+        guild = env.create_guild("Tic-tac-toe demo", owner=users[0])
+        channel = guild.create_text_channel("play")
+        people = [guild.add_member(user) for user in users]
+        await env.settle()
+        await bot.get_partial_messageable(channel.id).send(WELCOME)
+        async with env.preview(channel, viewers=people, layout="channel", port=port) as page:
+            out.print(f"Open {page.url}")
+            out.print("The page says what to type. Ctrl+C stops the demo and discards its games.")
+            await _keep_time(env, page)
     except simcord.SetupError as error:
         raise SetupError(f"The demo could not start: {error}") from None
     finally:
+        await env.shutdown()
         await bot.close()
+
+
+async def _keep_time(env: "simcord.Env", page: "Preview") -> None:
+    """simcord's clock moves only when it is told to, so move it along with the real one."""
+    import simcord
+
+    closed = asyncio.create_task(page.wait_closed())
+    moved_at = time.perf_counter()
+    try:
+        while not (await asyncio.wait([closed], timeout=TICK))[0]:
+            requests, now = len(env.http_requests), time.perf_counter()
+            # simcord does one thing at a time. If a click is under way, the next tick catches up.
+            with suppress(simcord.SetupError):
+                await env.advance_time(now - moved_at)
+                moved_at = now
+                if len(env.http_requests) > requests:
+                    await page.refresh()
+    finally:
+        closed.cancel()

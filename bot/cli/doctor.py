@@ -2,22 +2,24 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, NamedTuple
 
 import numpy as np
 import typer
 
-from bot.cli.common import AsJson, opened, out, print_json, unix_time
+from bot.cli.common import AsJson, n_games, opened, out, print_json, unix_time
+from bot.cli.token_hint import no_token
 from bot.errors import SetupError
 from bot.services.backend import NUMPY_NOTICE, backend_for
-from bot.services.deadlines import BEAT_EVERY
+from bot.services.uptime import UNHEALTHY_AFTER
 from bot.settings import Settings, load_settings
 from bot.store import FILE_NAME, schema
 from bot.store.timestamps import last_alive
 from engine.learning.network import Recipe, Trainer
 from engine.variants import BY_ID
 
-MISSED_BEATS = 4
+MOST_NAMED = 20
 
 
 class Finding(NamedTuple):
@@ -32,10 +34,18 @@ def doctor(
     live: Annotated[
         bool, typer.Option("--live", help="Check only that a running bot is in good health.")
     ] = False,
+    repair: Annotated[
+        bool, typer.Option("--repair", help="Mend damaged rows. A damaged game is closed.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check the settings, the network's back end, the database and the log."""
-    checks = {"settings": _settings, "network": _network, "database": _database, "log": _log}
+    checks: dict[str, Callable[[Settings], str]] = {
+        "settings": _settings,
+        "network": _network,
+        "database": partial(_database, repair=repair),
+        "log": _log,
+    }
     try:
         settings = load_settings()
     except SetupError as error:
@@ -62,7 +72,7 @@ def _try(name: str, check: Callable[[Settings], str], settings: Settings) -> Fin
 def _settings(settings: Settings) -> str:
     if settings.discord_token:
         return "Valid. DISCORD_TOKEN is set; only Discord can tell if it is right."
-    return "Valid. DISCORD_TOKEN is not set, which only `tictactoe run` needs."
+    return f"Valid. {no_token()} Only `tictactoe run` needs it."
 
 
 def _network(settings: Settings) -> str:
@@ -76,21 +86,42 @@ def _network(settings: Settings) -> str:
     return "FANN trains and runs." if backend == "fann" else NUMPY_NOTICE
 
 
-def _database(settings: Settings) -> str:
+def _database(settings: Settings, *, repair: bool) -> str:
     path = settings.data_dir / FILE_NAME
     schema.check_folder(settings.data_dir)
     version = schema.inspect(path, verify=True)
     if version == 0:
         return f"{path} will be created on first launch."
-    pending = "" if version == schema.VERSION else " It will be upgraded on the next launch."
-    return f"{path} is sound, in format {version}.{pending}"
+    schema.check_writable(path)
+    if version < schema.VERSION:
+        return f"{path} is sound, in format {version}. It will be upgraded on the next launch."
+
+    async def damaged_rows() -> list[str]:
+        async with opened(settings) as services:
+            return await services.damaged_rows(mend=repair)
+
+    damaged = asyncio.run(damaged_rows())
+    named = "; ".join(damaged[:MOST_NAMED]) + ("; and more" if damaged[MOST_NAMED:] else "")
+    if damaged and not repair:
+        raise SetupError(
+            f"{path} has damaged rows: {named}. All else works. Make a backup, then run: "
+            "tictactoe doctor --repair"
+        )
+    mended = f" Mended: {named}." if damaged else ""
+    return f"{path} is sound, in format {version}.{mended}{_sqlite_note()}"
+
+
+def _sqlite_note() -> str:
+    if not schema.has_wal_reset_bug():
+        return ""
+    return " This SQLite has a rare bug with two writers: see docs/operations.md."
 
 
 def _log(settings: Settings) -> str:
     async def load() -> list[str]:
         async with opened(settings) as services:
             variants = [BY_ID[info.variant_id] for info in await services.models.stored()]
-            return [f"{v.name}: {len(await services.models.log(v)):,} games." for v in variants]
+            return [f"{v.name}: {n_games(len(await services.models.log(v)))}." for v in variants]
 
     # Opening any other version would create or migrate it, and a check-up changes nothing.
     if schema.inspect(settings.data_dir / FILE_NAME, verify=False) < schema.VERSION:
@@ -99,14 +130,15 @@ def _log(settings: Settings) -> str:
 
 
 def _heartbeat(settings: Settings) -> str:
-    """The bot writes one only while every shard is connected and the database takes writes."""
     path = settings.data_dir / FILE_NAME
     beat = last_alive(path) if schema.inspect(path, verify=False) == schema.VERSION else None
     if beat is None:
         raise SetupError(f"No bot has run on {path}. Start it with: tictactoe run")
-    if (age := unix_time() - beat) > MISSED_BEATS * BEAT_EVERY:
+    if not beat:
+        raise SetupError("The bot is not connected to Discord on every shard. Its output says why.")
+    if (age := unix_time() - beat) > UNHEALTHY_AFTER:
         raise SetupError(
-            f"No heartbeat for {age} s: the bot is stopped, cut off from Discord, or unable to "
+            f"No heartbeat for {age} s: the bot is stopped, frozen, or unable to "
             "write its database. Its output says which."
         )
     return f"Connected, and writing to its database ({age} s ago)."

@@ -11,14 +11,16 @@ from bot.cli.common import (
     AsJson,
     BoardOption,
     aside,
+    n_games,
     out,
     print_json,
     progress_bar,
     stored_log,
-    unix_time,
 )
+from bot.cli.outputs import check_output
 from bot.errors import SetupError
 from bot.services import Services
+from bot.services.clock import Clock
 from bot.services.training import Report
 from bot.settings import Settings, load_settings
 from engine import SelfPlayLog
@@ -52,17 +54,25 @@ def train(
 
 def import_log(file: File, force: Force = False, as_json: AsJson = False) -> None:
     """Replace the 3×3 log with the games in FILE."""
-    _replace(load_settings(), lambda: SelfPlayLog.from_csv(file), force, as_json)
+
+    def read() -> SelfPlayLog:
+        with progress_bar(None, "Reading games") as advance:
+            return SelfPlayLog.from_csv(file, progress=advance)
+
+    _replace(load_settings(), read, force, as_json)
 
 
 def export_log(file: File, as_json: AsJson = False) -> None:
     """Write the 3×3 log to FILE."""
-    log = asyncio.run(stored_log(load_settings(), DEFAULT_VARIANT))
-    log.to_csv(file)
+    settings = load_settings()
+    check_output(file, settings)
+    log = asyncio.run(stored_log(settings, DEFAULT_VARIANT))
+    with aside.status("Writing games"):
+        log.to_csv(file)
     if as_json:
         print_json({"file": str(file), "games": len(log)})
     else:
-        aside.print(f"Wrote {len(log):,} games to {file}.")
+        aside.print(f"Wrote {n_games(len(log))} to {file}.")
 
 
 def _replace(
@@ -70,11 +80,13 @@ def _replace(
 ) -> None:
     # The log is built outside the event loop, where Ctrl+C stops it at once.
     with asyncio.Runner() as runner:
-        services = Services(settings, unix_time)
+        services = Services(settings, Clock())
         try:
             runner.run(services.open())
             with services.training.reserve():
-                report = runner.run(services.training.adopt(build(), force=force))
+                log = build()
+                with aside.status("Grading the log"):
+                    report = runner.run(services.training.adopt(log, force=force))
         finally:
             runner.run(services.close())
     if as_json:
@@ -83,7 +95,7 @@ def _replace(
         _print(report)
     if not report.live:
         raise SetupError(
-            "Turned down: master would make more mistakes on the new log, so the old one stays. "
+            "Turned down: the new log is weaker, or too small to judge, so the old one stays. "
             "Use more games, or --force."
         )
 
@@ -101,7 +113,7 @@ def _as_json(report: Report) -> dict[str, object]:
 
 def _print(report: Report) -> None:
     x_wins, o_wins, draws = (f"{n:,} ({n / report.games:.1%})" for n in report.results)
-    out.print(f"{report.games:,} games: X won {x_wins}, O won {o_wins}, drawn {draws}.")
+    out.print(f"{n_games(report.games)}: X won {x_wins}, O won {o_wins}, drawn {draws}.")
     for when, grade in (("Before", report.before), ("After", report.after)):
         if grade and not grade.wins_against_random:
             out.print(

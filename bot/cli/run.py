@@ -8,7 +8,8 @@ import sys
 import threading
 
 from bot.cli.common import load_log, out, run_until_signal, sole_use
-from bot.errors import SetupError
+from bot.cli.token_hint import no_token
+from bot.errors import SetupError, hide_passwords
 from bot.services import Services
 from bot.settings import Settings, load_settings
 from engine.variants import DEFAULT_VARIANT
@@ -21,14 +22,13 @@ else:
 logger = logging.getLogger("bot")
 
 EXIT_WITHIN = 3
-NO_TOKEN = "DISCORD_TOKEN is not set. Put the bot's token in .env, or try: tictactoe demo"
 
 
 def run() -> None:
     """Connect to Discord and serve games until stopped."""
     settings = load_settings()
     if settings.discord_token is None:
-        raise SetupError(NO_TOKEN)
+        raise SetupError(f"{no_token()} Put the bot's token in .env, or try: tictactoe demo")
     token = settings.discord_token.get_secret_value()
     _start_logging(settings, token)
     with sole_use(settings):
@@ -62,14 +62,14 @@ def tune_interpreter() -> None:
 
 
 class _Redacting(logging.Formatter):
-    """Hides the bot's token, and the interaction tokens in URLs, tracebacks included."""
+    """Hides the bot's token, and any token or password in a URL, tracebacks included."""
 
     def __init__(self, token: str) -> None:
         super().__init__("%(asctime)s %(levelname)-7s %(name)s: %(message)s")
         self._secrets = re.compile(rf"{re.escape(token)}|(/(?:webhooks|interactions)/\d+/)[\w.-]+")
 
     def format(self, record: logging.LogRecord) -> str:
-        return self._secrets.sub(r"\1[hidden]", super().format(record))
+        return hide_passwords(self._secrets.sub(r"\1[hidden]", super().format(record)))
 
 
 def _start_logging(settings: Settings, token: str) -> None:

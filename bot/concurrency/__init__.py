@@ -1,1 +1,1 @@
-"""Ways to hand work to other threads. They know nothing of games."""
+"""Ways to share threads and requests among many callers. They know nothing of games."""

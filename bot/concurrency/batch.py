@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Generic, TypeVar
 
+from bot.errors import Refusal, StoreError
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -19,7 +21,7 @@ class Batch(Generic[Item, Result]):
     """
 
     def __init__(self, run: Callable[[list[Item]], Awaitable[Sequence[Result]]]) -> None:
-        """`run` gives one result for each item. If it raises, every call in its batch does."""
+        """`run` gives one result for each item. If it raises, it must have had no effect."""
         self._run = run
         self._waiting: dict[asyncio.Future[Result], Item] = {}
         self._under_way: set[asyncio.Task[None]] = set()
@@ -57,6 +59,10 @@ class Batch(Generic[Item, Result]):
                 if not future.done():
                     future.set_result(result)
         except Exception as error:
+            if len(batch) > 1 and not isinstance(error, Refusal | StoreError):
+                # One bad item must not fail the others, so each is tried on its own.
+                for future, item in batch.items():
+                    await self._answer({future: item})
             for future in batch:
                 if not future.done():
                     future.set_exception(error)

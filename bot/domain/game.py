@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.errors import Refusal
 from engine.decision import Decision
-from engine.position import Mark, Position, other
+from engine.position import SIDES, Mark, Position, other
 from engine.variants import BY_ID, AnyVariant
 
 AI = 0
@@ -18,6 +18,10 @@ NO_GUILD = 0
 
 INVITATION_TIME = 10 * 60
 """An invitation, or an offer of a rematch, stands for this many seconds."""
+HIDDEN_TIME = 7 * 24 * 3600
+"""A duel whose board cannot be shown waits this long for someone to post it again."""
+CONFIRM_WITHIN = 10
+"""If a click has not shown a duel's new turn after this many seconds, the queue of edits does."""
 
 
 class Mode(StrEnum):
@@ -35,6 +39,7 @@ class Ending(StrEnum):
     RESIGNED = "resigned"
     TIMEOUT = "timeout"
     # The rest have no result.
+    UNSTARTED = "unstarted"
     IDLE = "idle"
     LEFT = "left"
     EXPIRED = "expired"
@@ -42,6 +47,7 @@ class Ending(StrEnum):
     CANCELLED = "cancelled"
     ADMIN = "admin"
     GONE = "gone"
+    DAMAGED = "damaged"
 
 
 class Game(NamedTuple):
@@ -74,9 +80,9 @@ class Game(NamedTuple):
     started_at: int
     move_time: int
     expires_at: int | None = None
-    """An unanswered invitation or an idle game against the AI closes then, with no result."""
+    """An invitation, a game against the AI or a hidden duel closes then, if nothing happens."""
     move_due_at: int | None = None
-    """In a duel, the player to move loses then."""
+    """In a duel, the player to move loses then. It is None while the clock stands still."""
 
     message_id: int | None = None
     host_id: int | None = None
@@ -93,8 +99,21 @@ class Game(NamedTuple):
     """In a duel, this is whoever asked for a rematch first."""
     rematch_offer_ends_at: int | None = None
     rematch_id: int | None = None
+
+    hidden: bool = False
+    """The message is not known to show the present turn, so nobody can lose on time."""
+    doubt_until: int = 0
+    """Until then an old edit may still land on top of a newer one."""
+    redraw_at: int | None = None
+    """The message is due an edit from then on. This is the game's place in the queue of edits."""
+    ping_id: int | None = None
+    """This person has to act after a wait, and has not been told yet."""
+
+    ended_at: int | None = None
     revision: int = 0
     """This counts saves. A save succeeds only from the revision that it was loaded at."""
+    damaged: bool = False
+    """The stored row could not be read whole, so it can only be closed. This is not stored."""
 
     @property
     def variant(self) -> AnyVariant:
@@ -117,6 +136,11 @@ class Game(NamedTuple):
         return self.is_duel and not self.invited and self.ending is None
 
     @property
+    def has_lost_its_board(self) -> bool:
+        """Whether its message was deleted, and only a player can bring it back."""
+        return self.hidden and self.message_id is None and self.redraw_at is None
+
+    @property
     def has_result(self) -> bool:
         return self.winner is not None or self.ending is Ending.DRAW
 
@@ -125,11 +149,24 @@ class Game(NamedTuple):
         return self.has_result and self.is_duel and self.guild_id != NO_GUILD
 
     @property
+    def allows_rematch(self) -> bool:
+        return self.ending is not None and not self.invited and None not in (self.x_id, self.o_id)
+
+    @property
+    def link(self) -> str:
+        """The address of its message, or of its channel if the message is lost."""
+        place = f"{self.guild_id or '@me'}/{self.channel_id}/{self.message_id or ''}"
+        return f"https://discord.com/channels/{place.rstrip('/')}"
+
+    @property
     def guest_id(self) -> int | None:
         return self.o_id if self.x_id == self.host_id else self.x_id
 
     def player(self, mark: Mark) -> int | None:
         return self.x_id if mark == "X" else self.o_id
+
+    def opponent_of(self, user_id: int) -> int | None:
+        return self.player(other(self.mark_of(user_id)))
 
     def mark_of(self, user_id: int) -> Mark:
         if user_id not in (self.x_id, self.o_id):
@@ -147,14 +184,28 @@ class Game(NamedTuple):
         decision = Decision.from_json(self.reasoning)
         return _replay(self.moves[: self.moves.index(decision.move)], self.variant_id), decision
 
-    # Each change returns the game itself when the click came from a message that is out of date.
-    # The caller then redraws it, which is the answer that the person needs.
-
     def with_new_turn(self, now: int) -> Game:
-        """With the clock set for whoever is to move."""
+        """A duel's clock waits until the turn has been shown. `screen.after_edit` starts it."""
         if self.is_duel:
-            return self._replace(move_due_at=now + self.move_time, expires_at=None)
-        return self._replace(expires_at=now + self.move_time)
+            return self.out_of_sight(now)._replace(redraw_at=now + CONFIRM_WITHIN)
+        return self.with_clock(now)
+
+    def with_clock(self, now: int) -> Game:
+        """With the full time for a move ahead of whoever is to make it."""
+        if self.is_duel:
+            return self._replace(hidden=False, move_due_at=now + self.move_time, expires_at=None)
+        return self._replace(hidden=False, expires_at=now + self.move_time)
+
+    def out_of_sight(self, now: int) -> Game:
+        """With the clock stopped, because the player to move may not be able to see or play."""
+        if self.ending or self.invited:
+            return self
+        if self.is_duel and not self.hidden:
+            return self._replace(hidden=True, move_due_at=None, expires_at=now + HIDDEN_TIME)
+        return self._replace(hidden=True)
+
+    # A click's change gives the game itself if the click came from an outdated message. The
+    # caller then redraws it, which is the answer that the person needs.
 
     def accepted(self, user_id: int, now: int) -> Game:
         if not self.invited and user_id not in (self.x_id, self.o_id):
@@ -165,7 +216,7 @@ class Game(NamedTuple):
             raise Refusal("own_invitation")
         seated = self._replace(x_id=self.x_id or user_id, o_id=self.o_id or user_id)
         seated.mark_of(user_id)
-        return seated._replace(invited=False).with_new_turn(now)
+        return seated._replace(invited=False, ping_id=self.host_id).with_new_turn(now)
 
     def withdrawn(self, user_id: int, ending: Ending) -> Game:
         """An invitation, cancelled by its host or declined by its guest."""
@@ -209,33 +260,47 @@ class Game(NamedTuple):
         mark = self.mark_of(user_id)
         return self if self.invited else self.ended(Ending.RESIGNED, other(mark))
 
-    def left(self, user_id: int) -> Game:
+    def left(self, user_id: int, *, beaten: bool) -> Game:
+        """`beaten` says that the AI can force a win, so that walking away must not avoid it."""
         self.mark_of(user_id)
         if self.invited:
             return self.ended(Ending.CANCELLED if user_id == self.host_id else Ending.DECLINED)
-        return self.resigned(user_id) if self.is_duel else self.ended(Ending.LEFT)
+        return self.resigned(user_id) if self.is_duel or beaten else self.ended(Ending.LEFT)
 
     def is_overdue(self, now: int) -> bool:
         due = self.move_due_at or self.expires_at
         return due is not None and now >= due
 
-    def timed_out(self, now: int) -> Game:
+    def is_due_an_edit(self, now: int) -> bool:
+        return self.redraw_at is not None and now >= self.redraw_at
+
+    def timed_out(self, now: int, *, beaten: bool = False) -> Game:
+        """Time costs a game only if the turn was on screen. `beaten` is as in `left`."""
         if not self.is_overdue(now):
             return self
-        if self.message_id is None:  # Nobody was ever shown this deadline.
+        if self.message_id is None or (self.is_duel and self.hidden):
             return self.ended(Ending.GONE)
-        if self.is_running_duel:
+        if self.invited:
+            return self.ended(Ending.EXPIRED)
+        if self.is_duel and len(self.moves) < len(SIDES):  # One side may never have come.
+            return self.ended(Ending.UNSTARTED)
+        if self.is_duel or (beaten and not self.hidden and not self.ai_to_move):
             return self.ended(Ending.TIMEOUT, other(self.board.turn))
-        return self.ended(Ending.EXPIRED if self.invited else Ending.IDLE)
+        return self.ended(Ending.IDLE)
 
     def ended(self, ending: Ending, winner: Mark | None = None) -> Game:
         """A game ends once: a second ending changes nothing."""
         if self.ending:
             return self
-        return self._replace(ending=ending, winner=winner, expires_at=None, move_due_at=None)
+        stopped = self._replace(expires_at=None, move_due_at=None, hidden=False, ping_id=None)
+        return stopped._replace(ending=ending, winner=winner)
 
     def rematch_offered(self, user_id: int, now: int) -> Game:
-        return self._replace(rematch_by=user_id, rematch_offer_ends_at=now + INVITATION_TIME)
+        ends = now + INVITATION_TIME
+        return self._replace(rematch_by=user_id, rematch_offer_ends_at=ends, redraw_at=ends)
+
+    def without_offer(self) -> Game:
+        return self._replace(rematch_by=None, rematch_offer_ends_at=None)
 
     def rematch_offerer(self, now: int) -> int | None:
         """Whose offer stands. An offer lapses, or someone long gone could be put on a clock."""

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import emoji
-
 from bot.errors import Refusal
 from engine.variants import DEFAULT_LEVEL
 
@@ -35,15 +33,6 @@ class GuildSettings:
             raise Refusal("same_marks", free=FREE_FACE)
         if max(len(self.channels), len(self.roles)) > MAX_ALLOWED:
             raise Refusal("too_many_allowed", most=MAX_ALLOWED)
-
-
-def standard_emoji(typed: str) -> str:
-    """The one emoji that `typed` is, or names as in `:cat:`."""
-    found = emoji.emojize(typed, language="alias")
-    details = emoji.EMOJI_DATA.get(found)
-    if details is None or details["status"] == emoji.STATUS["component"]:
-        raise Refusal("bad_mark")
-    return emoji.emojize(details["en"])  # Discord wants the fully qualified form.
 
 
 def _likeness(face: str) -> str:

@@ -32,8 +32,8 @@ class Rating(NamedTuple):
 class Meeting(NamedTuple):
     """How often a player had lately met one opponent, as of their last duel."""
 
-    repeats: float
-    at: int
+    repeats: float = 0
+    at: int = 0
 
 
 def rate(

@@ -3,6 +3,7 @@
 from typing import NamedTuple, Self
 
 from bot.domain.game import AI, Game
+from bot.domain.ratings import RIVALS_TO_RANK
 from engine.position import SIDES
 
 PEOPLE = "people"
@@ -52,6 +53,10 @@ class Standing(NamedTuple):
     wins: int
     draws: int
     losses: int
+
+    @property
+    def is_ranked(self) -> bool:
+        return self.rivals >= RIVALS_TO_RANK
 
 
 def scores(game: Game) -> dict[TallyKey, float]:

@@ -1,7 +1,6 @@
 """Everything between the user interface and the store, for the bot and the command line alike."""
 
-from collections.abc import Callable
-
+from bot.services.clock import Clock
 from bot.services.deadlines import Deadlines
 from bot.services.guilds import Guilds
 from bot.services.lobby import Lobby
@@ -11,8 +10,10 @@ from bot.services.open_games import OpenGames
 from bot.services.painter import Painter
 from bot.services.records import Records
 from bot.services.redraws import Redraws
+from bot.services.retention import Retention
 from bot.services.training import Training
 from bot.services.turns import Turns
+from bot.services.uptime import Uptime
 from bot.settings import Settings
 from bot.store import Store
 
@@ -20,26 +21,30 @@ from bot.store import Store
 class Services:
     """Wires the services to each other and to one store, which it keeps to itself."""
 
-    def __init__(self, settings: Settings, now: Callable[[], int]) -> None:
-        """`now` gives Unix time in seconds."""
+    def __init__(self, settings: Settings, clock: Clock) -> None:
         self.settings = settings
-        self.now = now
+        self.clock = clock
         self._store = store = Store(settings.data_dir)
-        self.models = Models(settings, store, now)
+        self.models = Models(settings, store, clock.now)
         self.moves = MoveService(settings, self.models)
         self.painter = Painter()
-        self.turns = Turns(store, self.moves, now)
-        self.lobby = Lobby(store, self.turns, now)
-        self.deadlines = Deadlines(store, self.turns, now)
-        self.redraws = Redraws(store, now)
+        self.redraws = Redraws(store, clock)
+        self.turns = Turns(store, self.moves, self.redraws, clock)
+        self.lobby = Lobby(store, self.turns, self.redraws, clock.now)
+        self.uptime = Uptime(store, clock, self.redraws)
+        self.deadlines = Deadlines(store, self.turns, self.uptime, clock)
         self.open_games = OpenGames(store)
-        self.records = Records(store)
+        self.records = Records(store, self.redraws, clock)
         self.guilds = Guilds(store)
-        self.training = Training(settings, store, self.models, now)
+        self.retention = Retention(settings, store, clock)
+        self.training = Training(settings, store, self.models, clock)
 
     async def open(self, *, verify: bool = False) -> None:
         """Create, migrate or open the database. `verify` first reads all of it for damage."""
         await self._store.open(verify=verify)
+
+    async def damaged_rows(self, *, mend: bool) -> list[str]:
+        return await self._store.repairs.check(self.clock.now(), mend=mend)
 
     async def close(self) -> None:
         self.training.stop()

@@ -1,6 +1,7 @@
 """Reading and changing a server's settings."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from bot.domain.guild_settings import GuildSettings
 from bot.store import Store
@@ -20,3 +21,12 @@ class Guilds:
     ) -> GuildSettings:
         """Apply and save `change`. If it raises, nothing is changed."""
         return await self._table.update(guild_id, change)
+
+    async def drop_marks(self, guild_id: int, marks: tuple[str, str]) -> None:
+        """Go back to the usual marks, if the server still has these that Discord refuses."""
+        plain = GuildSettings()
+        current = await self.settings(guild_id)
+        if (current.x_face, current.o_face) == marks:
+            await self.configure(
+                guild_id, lambda old: replace(old, x_face=plain.x_face, o_face=plain.o_face)
+            )

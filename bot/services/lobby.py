@@ -4,13 +4,14 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 from weakref import WeakValueDictionary
 
-from bot.domain.game import AI, INVITATION_TIME, Ending, Game, Mode
+from bot.domain.game import AI, INVITATION_TIME, Game, Mode
 from bot.domain.guild_settings import GuildSettings
 from bot.errors import Refusal
+from bot.services.redraws import Redraws
 from bot.services.turns import Turns
 from bot.store import Store
 from engine.variants import DEFAULT_LEVEL, AnyVariant
@@ -42,9 +43,12 @@ class Request:
 class Lobby:
     """Starts games, within each server's limit on how many one person may have open."""
 
-    def __init__(self, store: Store, turns: Turns, now: Callable[[], int]) -> None:
+    def __init__(
+        self, store: Store, turns: Turns, redraws: Redraws, now: Callable[[], int]
+    ) -> None:
         self._store = store
         self._turns = turns
+        self._redraws = redraws
         self._now = now
         self._entering: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
@@ -58,6 +62,7 @@ class Lobby:
         game = self._new(
             request, variant, Mode.AGAINST_AI, level, _seats(request.user_id, AI, first)
         )
+        game = game.with_new_turn(self._now())
         async with self._room_for(request):
             await self._store.games.add(game)
         return game
@@ -68,26 +73,18 @@ class Lobby:
         """With no guest, anyone may join."""
         if guest == request.user_id:
             raise Refusal("challenge_self")
-        game = self._new(
-            request, variant, Mode.DUEL, None, _seats(request.user_id, guest, first)
-        )._replace(
-            host_id=request.user_id,
-            invited=True,
-            expires_at=self._now() + INVITATION_TIME,
-            move_due_at=None,
+        seats, now = _seats(request.user_id, guest, first), self._now()
+        game = self._new(request, variant, Mode.DUEL, None, seats)._replace(
+            host_id=request.user_id, invited=True, expires_at=now + INVITATION_TIME
         )
         async with self._room_for(request) as current:
             if guest and any(other.invited and other.guest_id == guest for other in current):
                 raise Refusal("already_invited")
+            # Someone who is challenged again and again gets no stream of pings.
+            if guest and await self._store.pings.claim(guest, game.guild_id, now, PING_EVERY):
+                game = game._replace(ping_id=guest)
             await self._store.games.add(game)
         return game
-
-    async def whom_to_ping(self, game: Game) -> int | None:
-        """The guest, unless an invitation here has pinged them lately."""
-        guest = game.guest_id
-        if guest and await self._store.pings.claim(guest, game.guild_id, self._now(), PING_EVERY):
-            return guest
-        return None
 
     async def accept(self, game: Game, request: Request) -> Game:
         def accepted(game: Game) -> Game:
@@ -100,46 +97,65 @@ class Lobby:
 
     async def rematch(self, old: Game, request: Request) -> Game:
         """A new game with sides swapped; or in a duel, `old` until both have asked."""
+        request = replace(request, reachable=request.reachable and old.reachable)
         async with self._room_for(request):
             while True:
                 await self._check_rematch(old, request.user_id)
-                offered_by = old.rematch_offerer(self._now())
+                now = self._now()
+                offered_by = old.rematch_offerer(now)
                 if offered_by == request.user_id:
                     raise Refusal("rematch_waiting")
                 if old.is_duel and offered_by is None:
-                    asked = old.rematch_offered(request.user_id, self._now())
-                    if saved := await self._store.games.save(old, asked, self._now()):
+                    asked = old.rematch_offered(request.user_id, now)
+                    if saved := await self._store.games.save(old, asked, now):
                         return saved
-                else:
-                    game = self._new(
-                        request, old.variant, old.mode, old.level, (old.o_id, old.x_id)
-                    )
-                    if await self._store.games.add_rematch(old, game):
-                        return game
+                elif game := await self._start_rematch(old, request, offered_by):
+                    return game
                 old = await self._turns.get(old.id)
+
+    async def _start_rematch(self, old: Game, request: Request, waiting: int | None) -> Game | None:
+        """None if `old` has changed meanwhile. `waiting` is whoever asked first, in a duel."""
+        now = self._now()
+        game = self._new(request, old.variant, old.mode, old.level, (old.o_id, old.x_id))
+        game = game.with_new_turn(now)._replace(ping_id=waiting)
+        linked = old.without_offer()._replace(rematch_id=game.id)
+        if waiting:
+            if len(await self._counted(waiting, request)) >= request.settings.open_games:
+                raise Refusal("opponent_has_too_many")
+            linked = linked._replace(redraw_at=now)  # Its board still shows the offer.
+        if not await self._store.games.add_rematch(old, linked, game):
+            return None
+        self._redraws.announce()
+        return game
 
     async def _check_rematch(self, old: Game, user_id: int) -> None:
         old.mark_of(user_id)
         old.check_over()
-        if old.invited or None in (old.x_id, old.o_id):
+        if not old.allows_rematch:
             raise Refusal("no_rematch")
-        if old.rematch_id and (await self._turns.get(old.rematch_id)).ending is not Ending.GONE:
-            raise Refusal("rematch_exists")
+        # Once that rematch is over, the button offers another.
+        rematch = old.rematch_id and await self._store.games.get(old.rematch_id)
+        if rematch and rematch.ending is None:
+            raise Refusal("rematch_exists", link=rematch.link)
 
     @asynccontextmanager
     async def _room_for(self, request: Request) -> AsyncIterator[list[Game]]:
-        """Hold a place under the limit. Invitations from others never count towards it."""
+        """Hold a place under the limit, and give the games that already count towards it."""
         async with self._entering.setdefault(request.user_id, asyncio.Lock()):
-            current = [
-                game
-                for game in await self._store.games.open_of(request.user_id, request.guild_id)
-                if not game.invited or game.host_id == request.user_id
-            ]
-            # Nor does a game that is only waiting to be closed.
-            current = [game for game in current if not game.is_overdue(self._now())]
+            current = await self._counted(request.user_id, request)
             if len(current) >= request.settings.open_games:
                 raise Refusal("too_many_games", count=request.settings.open_games)
             yield current
+
+    async def _counted(self, user_id: int, request: Request) -> list[Game]:
+        """Others' invitations do not count, nor a game that is overdue or has lost its board."""
+        return [
+            game
+            for game in await self._store.games.open_of(user_id, request.guild_id)
+            if (not game.invited or game.host_id == user_id)
+            and not game.is_overdue(self._now())
+            and not game.has_lost_its_board
+        ]
 
     def _new(
         self,
@@ -167,7 +183,7 @@ class Lobby:
             colour=settings.colour,
             started_at=now,
             move_time=settings.move_time if mode is Mode.DUEL else IDLE_TIME,
-        ).with_new_turn(now)
+        )
 
 
 def _seats(asker: int, opponent: int | None, first: First) -> tuple[int | None, int | None]:

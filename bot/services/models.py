@@ -87,4 +87,4 @@ class Models:
             ) from None
         await asyncio.to_thread(model_of, log)
         self._loaded[variant] = _Loaded(log, info)
-        logger.info("Loaded the %s log of %d games", variant.name, len(log))
+        logger.info("Loaded the %s log. Games in it: %d", variant.name, len(log))

@@ -2,68 +2,61 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from bot.concurrency.batch import Batch
-from bot.concurrency.pool import Pool
+from bot.concurrency.pool import Asker, Pool
 from bot.domain.game import Game
 from bot.services.backend import backend_for
 from bot.services.models import Models
 from bot.settings import Settings
 from engine import Decision, choose_move
 from engine.evaluation.review import Mistake
+from engine.position import Mark
 from engine.variants import VARIANTS
 
-Job = Callable[[], Decision]
+T = TypeVar("T")
 
-# A queue holds a few seconds of work at most.
-MOST_QUICK_WAITING = 400
-MOST_SLOW_WAITING = 60
+
+def asker(game: Game, user_id: int | None = None) -> Asker:
+    """Work on a game counts against its server or DM, and by default against its human player."""
+    return Asker(game.guild_id or game.channel_id, user_id or game.x_id or game.o_id)
 
 
 class MoveService:
-    """Schedules the AI's work. Each variant has a pool, so a slow one never holds up another."""
+    """Schedules the AI's work, so that nobody's requests can hold up anyone else's quick move.
+
+    Quick moves have threads of their own. All slower work goes to its variant's pool.
+    """
 
     def __init__(self, settings: Settings, models: Models) -> None:
         self.backend = backend_for(settings)
         self._models = models
-        self._pools = {
-            variant: Pool(
-                f"ai-{variant.key}",
-                settings.workers,
-                MOST_QUICK_WAITING if variant.quick_levels else MOST_SLOW_WAITING,
-            )
-            for variant in VARIANTS
-        }
-        self._batches = {
-            variant: Batch(partial(_run_together, pool)) for variant, pool in self._pools.items()
-        }
+        self._pools = {variant: Pool(f"ai-{variant.key}", settings.workers) for variant in VARIANTS}
+        self._quick_pool = Pool("ai-quick", settings.workers)
+        self._quick_moves = Batch(self._run_together)
 
     async def decide(self, game: Game, level: str) -> Decision:
         """What `level` would play in the game's position."""
         log = await self._models.log(game.variant)
         job = partial(choose_move, game.board, log, level, game.seed, network=self.backend)
-        if level not in game.variant.quick_levels:
-            return await self._pools[game.variant].run(job)
-        outcome = await self._batches[game.variant](job)
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
+        if level in game.variant.quick_levels:
+            return await self._quick_moves(job)
+        return await self._run(game, job)
 
-    async def review(self, game: Game) -> list[Mistake]:
-        return await self._pools[game.variant].run(partial(game.variant.review, game.moves))
+    async def review(self, game: Game, user_id: int) -> list[Mistake]:
+        return await self._run(game, partial(game.variant.review, game.moves), user_id)
+
+    async def forced_winner(self, game: Game) -> Mark | None:
+        return await self._run(game, partial(game.variant.forced_winner, game.board))
 
     def close(self) -> None:
-        for pool in self._pools.values():
+        for pool in (self._quick_pool, *self._pools.values()):
             pool.close()
 
+    async def _run(self, game: Game, job: Callable[[], T], user_id: int | None = None) -> T:
+        return await self._pools[game.variant].run(job, asker(game, user_id))
 
-async def _run_together(pool: Pool, jobs: list[Job]) -> list[Decision | Exception]:
-    return await pool.run(lambda: [_attempt(job) for job in jobs])
-
-
-def _attempt(job: Job) -> Decision | Exception:
-    """One move's failure must not fail the others in its batch."""
-    try:
-        return job()
-    except Exception as error:
-        return error
+    async def _run_together(self, jobs: list[Callable[[], Decision]]) -> list[Decision]:
+        everyone = Asker(object(), object())  # A batch is nobody's in particular.
+        return await self._quick_pool.run(lambda: [job() for job in jobs], everyone)

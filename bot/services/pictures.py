@@ -21,9 +21,12 @@ OVERSAMPLE = 2  # Pillow draws jagged lines, so draw large and shrink.
 
 
 def decision_picture(board: Position, decision: Decision) -> bytes:
-    canvas = _Canvas(board, {decision.move: GOLD})
+    canvas = _Canvas(board, {decision.move: RED if decision.is_hopeless else GOLD})
+    filtered_out = decision.filtered_out()
     for candidate in decision.candidates:
-        canvas.weigh(candidate, chosen=candidate.cell == decision.move)
+        canvas.weigh(candidate, chosen=candidate.cell == decision.move and not decision.is_hopeless)
+        if candidate.cell in filtered_out:
+            canvas.bar(candidate.cell)
     return canvas.png()
 
 
@@ -64,14 +67,16 @@ class _Canvas:
             self._pen.line(self._box(cell, 0.29, 0.29, 0.71, 0.71), colour, width)
             self._pen.line(self._box(cell, 0.29, 0.71, 0.71, 0.29), colour, width)
 
+    def bar(self, cell: int) -> None:
+        """A no-entry sign, where the score would be."""
+        width = round(self._unit * 0.025)
+        self._pen.ellipse(self._box(cell, 0.38, 0.26, 0.62, 0.5), outline=FAINT, width=width)
+        self._pen.line(self._box(cell, 0.42, 0.3, 0.58, 0.46), FAINT, width)
+
     def weigh(self, candidate: Candidate, *, chosen: bool) -> None:
-        """The score, or a no-entry sign if there is none, above the games won, drawn and lost."""
+        """The score, if there is one, above the games won, drawn and lost."""
         cell = candidate.cell
-        if candidate.score is None:
-            width = round(self._unit * 0.025)
-            self._pen.ellipse(self._box(cell, 0.38, 0.26, 0.62, 0.5), outline=FAINT, width=width)
-            self._pen.line(self._box(cell, 0.42, 0.3, 0.58, 0.46), FAINT, width)
-        else:
+        if candidate.score is not None:
             self._write(cell, f"{candidate.score:.3f}", 0.5, 0.38, 0.23, GOLD if chosen else INK)
         left = 0.11
         counts = (candidate.wins, candidate.draws, candidate.losses)

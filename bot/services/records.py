@@ -6,6 +6,8 @@ from bot.domain.game import NO_GUILD
 from bot.domain.paging import PAGE_SIZE, Page, last_page
 from bot.domain.results import Standing, Tally
 from bot.errors import Refusal
+from bot.services.clock import Clock
+from bot.services.redraws import Redraws
 from bot.store import Store
 from engine.variants import AnyVariant
 
@@ -23,8 +25,10 @@ class Record(NamedTuple):
 class Records:
     """Answers questions about finished games."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, redraws: Redraws, clock: Clock) -> None:
         self._tables = store.records
+        self._redraws = redraws
+        self._clock = clock
 
     async def of(self, user_id: int, guild_id: int) -> Record:
         tallies = await self._tables.tallies(user_id, guild_id)
@@ -39,4 +43,5 @@ class Records:
         return Page(leaders, page, last)
 
     async def erase(self, user_id: int) -> None:
-        await self._tables.erase(user_id)
+        await self._tables.erase(user_id, self._clock.now())
+        self._redraws.announce()

@@ -1,26 +1,35 @@
-"""Remembering which boards no longer show their game."""
+"""The stored queue of boards that are due an edit."""
 
 from collections.abc import Callable
 
+from bot.services.clock import Clock
 from bot.store import Store
 
-RETRY_AFTER = 60
+MOST_PLACES = 1000
 
 
 class Redraws:
-    """The stored list of boards to draw again."""
+    """Says what is in the queue, and tells whoever sends the edits when there is more."""
 
-    def __init__(self, store: Store, now: Callable[[], int]) -> None:
-        self._table = store.games
-        self._now = now
+    def __init__(self, store: Store, clock: Clock) -> None:
+        self._queue = store.redraws
+        self._clock = clock
+        self._listeners: list[Callable[[], None]] = []
 
-    async def request(self, game_id: int) -> None:
-        await self._table.mark_stale(game_id, self._now())
+    def listen(self, listener: Callable[[], None]) -> None:
+        self._listeners.append(listener)
 
-    async def claim(self, limit: int) -> tuple[list[int], int]:
-        """Games to redraw, and the time when each comes up again unless `done` is called."""
-        retry_at = self._now() + RETRY_AFTER
-        return await self._table.claim_stale(self._now(), retry_at, limit), retry_at
+    def announce(self) -> None:
+        for listener in self._listeners:
+            listener()
 
-    async def done(self, game_id: int, retry_at: int) -> None:
-        await self._table.mark_fresh(game_id, retry_at)
+    async def due(self) -> dict[int, int]:
+        """The next game to redraw in each server or DM."""
+        return await self._queue.heads(self._clock.now(), MOST_PLACES)
+
+    async def next_due(self, after: int) -> int | None:
+        return await self._queue.next_due(after)
+
+    async def drop(self, game_id: int) -> None:
+        """Take a game out of the queue without saving the rest of it."""
+        await self._queue.drop(game_id)

@@ -3,30 +3,29 @@
 import asyncio
 import logging
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 from filelock import FileLock, Timeout
 
 from bot.errors import DamagedLogError, Refusal
 from bot.i18n import RelativeTime
 from bot.services.backend import backend_for
+from bot.services.clock import Clock
+from bot.services.grading import Grader
 from bot.services.models import Models
 from bot.settings import Settings
 from bot.store import Store
 from engine import SelfPlayLog
-from engine.evaluation.grade import Grade, is_weaker
+from engine.evaluation.grade import Grade, may_replace
 from engine.learning.log import Results
-from engine.play import model_of
 from engine.variants import BY_ID, AnyVariant
 
 logger = logging.getLogger(__name__)
 
-WORK, REST = 0.001, 0.002
-"""Seconds, in turn, while a log is graded."""
+CHEAP_GAMES = 100_000
+"""A retrain of up to this many games starts the cooldown only if its log goes live."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Report:
     before: Grade | None
     """None if there was no log to compare with."""
     after: Grade
-    weaker: bool
+    falls_short: bool
     live: bool
 
     @property
@@ -61,16 +60,14 @@ class Progress:
 class Training:
     """Plays or takes a new log, grades it, and puts it in use if it is good enough."""
 
-    def __init__(
-        self, settings: Settings, store: Store, models: Models, now: Callable[[], int]
-    ) -> None:
+    def __init__(self, settings: Settings, store: Store, models: Models, clock: Clock) -> None:
         self.progress: Progress | None = None
         self._settings = settings
         self._store = store
         self._models = models
-        self._now = now
+        self._clock = clock
         self._stopping = threading.Event()
-        self._grades: WeakKeyDictionary[SelfPlayLog, Grade] = WeakKeyDictionary()
+        self._grader = Grader(backend_for(settings))
 
     @contextmanager
     def reserve(self, games: int | None = None) -> Iterator[Progress]:
@@ -89,38 +86,63 @@ class Training:
             self.progress = None
             lock.release()
 
-    async def start_cooldown(self) -> None:
+    async def check_cooldown(self) -> None:
         """One cooldown covers all servers: the log is shared, and anyone can found a server."""
-        last, now = await self._store.timestamps.get("retrained"), self._now()
-        if last is not None and now < (ready := last + self._settings.retrain_cooldown):
-            raise Refusal("cooldown", when=RelativeTime(ready))
-        await self._store.timestamps.set("retrained", now)
+        last = await self._store.timestamps.get("retrained")
+        if last is None:
+            return
+        if last <= self._clock.now() < (ready := last + self._settings.retrain_cooldown):
+            raise Refusal("cooldown", when=RelativeTime(ready + self._clock.skew()))
 
     async def retrain(
-        self, progress: Progress, seed: int | None, variant: AnyVariant, *, force: bool
+        self,
+        progress: Progress,
+        seed: int | None,
+        variant: AnyVariant,
+        *,
+        force: bool,
+        starts_cooldown: bool,
     ) -> Report:
+        if starts_cooldown and progress.games > CHEAP_GAMES:
+            await self._start_cooldown()
+        report = await self.adopt(await self._play(progress, seed, variant), force=force)
+        if starts_cooldown and report.live:
+            await self._start_cooldown()
+        return report
+
+    async def _start_cooldown(self) -> None:
+        await self._store.timestamps.set("retrained", self._clock.now())
+
+    async def _play(self, progress: Progress, seed: int | None, variant: AnyVariant) -> SelfPlayLog:
         def advance(played: int) -> None:
             self._check_not_stopping()
             progress.played = played
 
         with suppress(DamagedLogError):
             await self._models.log(variant)  # With no log to beat, any at all would go live.
-        log = await asyncio.to_thread(
+        return await asyncio.to_thread(
             SelfPlayLog.generate, progress.games, seed, variant.start.size, progress=advance
         )
-        return await self.adopt(log, force=force)
 
     async def adopt(self, log: SelfPlayLog, *, force: bool) -> Report:
-        """Grade `log`, and put it in use unless `master` would make more mistakes on it."""
+        """Grade `log`, and put it in use if it is good enough."""
         variant = BY_ID[log.variant_id]
         old = await self._current(variant)
-        before, after = await self._grade(old) if old else None, await self._grade(log)
-        weaker = bool(old and before and is_weaker(after, len(log), before, len(old)))
-        report = Report(variant, log.results, before, after, weaker, live=force or not weaker)
+        before = await self._grader.grade(old) if old else None
+        after = await self._grader.grade(log)
+        # An operator who has asked for smaller logs is not held to the standard's size.
+        least = min(variant.standard.games, self._settings.self_play_games)
+        standard = variant.standard._replace(games=least)
+        falls_short = bool(
+            old and before and not may_replace(after, len(log), before, len(old), standard)
+        )
+        report = Report(
+            variant, log.results, before, after, falls_short, live=force or not falls_short
+        )
         if report.live:
             await self._models.publish(log)
         logger.info(
-            "A %s log of %d games, with %d mistakes, %s",
+            "A new %s log (games: %d, mistakes: %d) %s",
             *(variant.name, len(log), after.mistakes),
             "is live" if report.live else "was turned down",
         )
@@ -129,25 +151,7 @@ class Training:
     def stop(self) -> None:
         """Abandon a retrain within moments."""
         self._stopping.set()
-
-    async def _grade(self, log: SelfPlayLog) -> Grade:
-        rested = time.perf_counter()
-
-        def pause() -> None:
-            """A thread that never lets go of the GIL would slow every click several times over."""
-            nonlocal rested
-            if time.perf_counter() - rested > WORK:
-                self._check_not_stopping()
-                time.sleep(REST)
-                rested = time.perf_counter()
-
-        if log not in self._grades:
-            self._grades[log] = await asyncio.to_thread(
-                lambda: BY_ID[log.variant_id].grade(
-                    model_of(log), backend_for(self._settings), pause
-                )
-            )
-        return self._grades[log]
+        self._grader.stop()
 
     def _check_not_stopping(self) -> None:
         if self._stopping.is_set():

@@ -7,9 +7,13 @@ from bot.store import schema
 from bot.store.database import Database
 from bot.store.games import GameTable
 from bot.store.guild_settings import GuildSettingsTable
+from bot.store.heartbeats import HeartbeatTable
 from bot.store.logs import LogTable
 from bot.store.pings import PingTable
 from bot.store.records import RecordTables
+from bot.store.redraws import RedrawQueue
+from bot.store.repairs import Repairs
+from bot.store.retention import RetentionTables
 from bot.store.timestamps import TimestampTable
 
 FILE_NAME = "tictactoe.sqlite3"
@@ -21,13 +25,16 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
         self._db = Database(self.path)
-        self._bulk = Database(self.path)  # A log is megabytes: clicks must not queue behind it.
         self.games = GameTable(self._db)
-        self.logs = LogTable(self._bulk)
+        self.guild_settings = GuildSettingsTable(self._db)
+        self.redraws = RedrawQueue(self._db)
+        self.heartbeats = HeartbeatTable(self._db)
+        self.retention = RetentionTables(self._db)
+        self.repairs = Repairs(self._db, self.games, self.guild_settings)
+        self.logs = LogTable(self._db)
         self.timestamps = TimestampTable(self._db)
         self.pings = PingTable(self._db)
         self.records = RecordTables(self._db)
-        self.guild_settings = GuildSettingsTable(self._db)
 
     async def open(self, *, verify: bool = False) -> None:
         """Create or migrate the file. `verify` first reads all of it, looking for damage."""
@@ -35,8 +42,6 @@ class Store:
             return
         await asyncio.to_thread(schema.prepare, self.path, verify=verify)
         await self._db.open()
-        await self._bulk.open()
 
     async def close(self) -> None:
-        await self._bulk.close()
         await self._db.close()

@@ -8,7 +8,32 @@ from bot.errors import StoreError
 from bot.store.failures import explained
 from engine.files import replacing
 
+APPLICATION_ID = int.from_bytes(b"XOXO")
 SIDE_FILES = ("-wal", "-shm")
+
+# These are places in the header that SQLite's file format defines.
+_HEADER_SIZE = 100
+_MAGIC = b"SQLite format 3\0"
+_WRITE_VERSION, _WITHOUT_WAL = 18, 1
+_APPLICATION = slice(68, 72)
+
+
+def is_database(path: Path) -> bool:
+    return _header(path).startswith(_MAGIC)
+
+
+def is_backup(path: Path) -> bool:
+    """A backup is a database of this program that, unlike one in use, has no write-ahead log."""
+    header = _header(path)
+    ours = header.startswith(_MAGIC) and int.from_bytes(header[_APPLICATION]) == APPLICATION_ID
+    return ours and header[_WRITE_VERSION] == _WITHOUT_WAL
+
+
+def _header(path: Path) -> bytes:
+    if not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(_HEADER_SIZE)
 
 
 def read_only(path: Path) -> closing[sqlite3.Connection]:
@@ -17,8 +42,6 @@ def read_only(path: Path) -> closing[sqlite3.Connection]:
 
 def copy(source: Path, target: Path) -> None:
     """Write one consistent snapshot as one file. `target` is replaced only by a whole copy."""
-    if target.resolve() in (Path(f"{source.resolve()}{end}") for end in ("", *SIDE_FILES)):
-        raise StoreError(f"{target} is the database itself. Name another file.")
     if target.is_dir():
         raise StoreError(f"{target} is a folder. Name a file, such as {target / 'backup.sqlite3'}.")
     with (

@@ -1,4 +1,8 @@
-"""Two aiosqlite connections: one reads, and one writes."""
+"""The aiosqlite connections: two that read, and one that writes.
+
+Only one writes because SQLite before 3.51.3 can corrupt a file when one connection writes while
+another checkpoints (its "WAL-reset bug").
+"""
 
 import asyncio
 import sqlite3
@@ -11,6 +15,7 @@ from pathlib import Path
 import aiosqlite
 
 from bot.store.failures import explained, is_locked
+from bot.store.salvage import text_or_bytes
 
 Values = Sequence[object] | Mapping[str, object]
 Execute = Callable[[str, Values], Awaitable[list[sqlite3.Row]]]
@@ -27,11 +32,12 @@ class Database:
     """Runs statements and transactions for many tasks at once.
 
     aiosqlite queues statements, not transactions, so one task could commit another's
-    half-finished work. A transaction therefore shuts out other writes, and reads have a
-    connection of their own. Single statements queue freely, which keeps the thread busy.
+    half-finished work. A transaction therefore shuts out other writes, and reads have
+    connections of their own. Single statements queue freely, which keeps the thread busy.
     """
 
     _reader: aiosqlite.Connection
+    _slow_reader: aiosqlite.Connection
     _writer: aiosqlite.Connection
 
     def __init__(self, path: Path) -> None:
@@ -45,6 +51,7 @@ class Database:
 
     async def open(self) -> None:
         self._reader = await self._connect()
+        self._slow_reader = await self._connect()
         self._writer = await self._connect()
 
     async def close(self) -> None:
@@ -53,6 +60,10 @@ class Database:
 
     async def read(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
         return await self._retry_while_locked(lambda: _execute(self._reader, sql, values))
+
+    async def read_slowly(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
+        """For a long scan or a large value, which clicks must not queue behind."""
+        return await self._retry_while_locked(lambda: _execute(self._slow_reader, sql, values))
 
     async def write(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
         """Run one statement as its own transaction."""
@@ -109,6 +120,7 @@ class Database:
             )
         self._connections.append(connection)
         connection.row_factory = sqlite3.Row
+        connection.text_factory = text_or_bytes
         # In WAL mode, NORMAL survives any crash of the process without an fsync for each click.
         for pragma in ("synchronous = NORMAL", f"journal_size_limit = {WAL_BYTES_KEPT}"):
             await self._retry_while_locked(partial(_execute, connection, f"PRAGMA {pragma}", ()))

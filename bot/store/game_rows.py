@@ -1,21 +1,45 @@
 """Moving games in and out of their table, any number in one statement."""
 
 import sqlite3
-from itertools import compress
-from operator import ne
+
+from pydantic import TypeAdapter
 
 from bot.domain.game import Ending, Game, Mode
+from bot.domain.guild_settings import GuildSettings
 from bot.store.database import Execute, Values, flatten, placeholders
+from bot.store.salvage import describe, report, salvage
+from engine import EngineError
+from engine.variants import BY_ID, DEFAULT_LEVEL, DEFAULT_VARIANT
 
-COLUMNS = tuple("size" if field == "variant_id" else field for field in Game._fields)
+_FIELDS = tuple(field for field in Game._fields if field != "damaged")
+COLUMNS = tuple("size" if field == "variant_id" else field for field in _FIELDS)
 SELECT = f"SELECT {', '.join(COLUMNS)} FROM games"
+
+_GAME = TypeAdapter(Game)
+_STAND_INS = {
+    **dict.fromkeys(["guild_id", "channel_id", "variant_id", "seed", "started_at", "move_time"], 0),
+    **dict.fromkeys(["level", "x_id", "o_id"]),
+    "reachable": False,
+    "mode": Mode.DUEL,
+    "language": "en",
+    "x_face": GuildSettings.x_face,
+    "o_face": GuildSettings.o_face,
+    "colour": GuildSettings.colour,
+    "ending": Ending.DAMAGED,
+}
 
 Change = tuple[Game, Game]
 """A change is a game as it was loaded, and as it should be saved."""
 
 
 async def select(execute: Execute, sql: str, values: Values) -> list[Game]:
-    return [_game(row) for row in await execute(sql, values)]
+    games = []
+    for row in await execute(sql, values):
+        game, bad = read(row)
+        if bad:
+            report(describe(f"game {game.id}", bad))
+        games.append(game)
+    return games
 
 
 async def get(execute: Execute, ids: list[int]) -> list[Game | None]:
@@ -25,10 +49,11 @@ async def get(execute: Execute, ids: list[int]) -> list[Game | None]:
 
 
 async def insert(execute: Execute, games: list[Game]) -> list[Game]:
+    rows = [game[: len(COLUMNS)] for game in games]
     await execute(
-        f"INSERT INTO games ({', '.join(COLUMNS)}) VALUES {placeholders(games)}"
+        f"INSERT INTO games ({', '.join(COLUMNS)}) VALUES {placeholders(rows)}"
         " ON CONFLICT (id) DO NOTHING",  # An interaction that came twice must not fail the others.
-        flatten(games),
+        flatten(rows),
     )
     return games
 
@@ -38,9 +63,7 @@ async def update(execute: Execute, changes: list[Change]) -> list[Game | None]:
     # Of two changes to one game only the first is tried. The second is told to load it again.
     first = {after.id: (before, after) for before, after in reversed(changes)}
     # SQLite rewrites the indexes of every column that is named, so name only those that changed.
-    changed = sorted(
-        {i for pair in first.values() for i in compress(range(len(COLUMNS)), map(ne, *pair))}
-    )
+    changed = sorted({i for change in first.values() for i in _changed_columns(*change)})
     columns = [COLUMNS[i] for i in changed]
     rows = [(game.id, game.revision, *(game[i] for i in changed)) for _, game in first.values()]
     done = await execute(
@@ -57,6 +80,24 @@ async def update(execute: Execute, changes: list[Change]) -> list[Game | None]:
     ]
 
 
-def _game(row: sqlite3.Row) -> Game:
-    game = Game._make(row)
-    return game._replace(mode=Mode(game.mode), ending=game.ending and Ending(game.ending))
+def read(row: sqlite3.Row) -> tuple[Game, list[str]]:
+    """The game, and the fields that are damaged. Those are replaced by harmless values."""
+    game, bad = salvage(_GAME, dict(zip(_FIELDS, row, strict=True)), _STAND_INS)
+    if game.variant_id not in BY_ID:
+        game, bad = game._replace(variant_id=DEFAULT_VARIANT.id), [*bad, "size"]
+    if not game.is_duel and game.level not in game.variant.levels:
+        game, bad = game._replace(level=DEFAULT_LEVEL), [*bad, "level"]
+    try:
+        _ = game.board
+    except (EngineError, RecursionError):
+        game, bad = game._replace(moves=b"", reasoning=None), [*bad, "moves"]
+    return (game._replace(damaged=True) if bad else game), bad
+
+
+def _changed_columns(before: Game, after: Game) -> list[int]:
+    """A damaged row is written out whole, which replaces what could not be read."""
+    return [
+        i
+        for i, column in enumerate(COLUMNS)
+        if (before[i] != after[i] or before.damaged) and column not in ("id", "revision")
+    ]

@@ -1,17 +1,15 @@
-"""The games table. Its columns are the fields of `Game`, and `redraw_at`."""
+"""The games table. Its columns are the fields of `Game`."""
 
 from functools import partial
 
 from bot.concurrency.batch import Batch
-from bot.domain.game import Game
-from bot.store import game_rows, timestamps
+from bot.domain.game import Ending, Game
+from bot.store import game_rows
 from bot.store.database import Database
 from bot.store.finish import finish
 from bot.store.game_rows import SELECT
 
 _DUE = "coalesce(move_due_at, expires_at)"
-_JUST_BEFORE = 60
-"""A game played within this many seconds of an outage may have been left half drawn."""
 
 
 class GameTable:
@@ -31,18 +29,20 @@ class GameTable:
     async def add(self, game: Game) -> None:
         await self._adds(game)
 
-    async def add_rematch(self, old: Game, game: Game) -> bool:
-        """False, with nothing added, if `old` has been saved since it was loaded."""
+    async def add_rematch(self, old: Game, linked: Game, game: Game) -> bool:
+        """Save `old` as `linked` and add `game`, or do neither if `old` has changed meanwhile."""
         async with self._db.transaction() as execute:
-            (linked,) = await game_rows.update(execute, [(old, old._replace(rematch_id=game.id))])
-            if linked:
+            (saved,) = await game_rows.update(execute, [(old, linked)])
+            if saved:
                 await game_rows.insert(execute, [game])
-        return linked is not None
+        return saved is not None
 
     async def save(self, before: Game, after: Game, now: int) -> Game | None:
         """The saved game, or None if the stored one is no longer `before`."""
+        if before.damaged:  # What is left of it cannot be trusted to decide a result.
+            after = before.ended(Ending.DAMAGED)._replace(damaged=False, redraw_at=now)
         if after.ending and not before.ending:
-            return await self._finishes((before, after, now))
+            return await self._finishes((before, after._replace(ended_at=now)))
         return await self._saves((before, after))
 
     async def open_of(self, user_id: int, guild_id: int | None) -> list[Game]:
@@ -70,43 +70,18 @@ class GameTable:
         )
         return here, everywhere
 
-    async def overdue(self, now: int, limit: int) -> list[Game]:
+    async def overdue(self, now: int, *, duels: bool, skip: int, limit: int) -> list[Game]:
+        """Either the duels whose clock has run out, or all the other games whose time is up."""
         return await self._select(
-            f"{SELECT} WHERE ending IS NULL AND {_DUE} <= ? ORDER BY {_DUE} LIMIT ?",
-            [now, limit],
+            f"{SELECT} WHERE ending IS NULL AND {_DUE} <= ? AND (move_due_at IS NOT NULL) = ?"
+            f" ORDER BY {_DUE}, id LIMIT ? OFFSET ?",
+            [now, duels, limit, skip],
         )
 
-    async def give_back(self, since: int, now: int) -> None:
-        """Move every open deadline on by a spell of downtime, and record that it is over.
-
-        Duels now show the wrong deadline, and a game played just before may be half drawn or be
-        waiting for the AI, so those are marked stale.
-        """
-        async with self._db.transaction() as execute:
-            await execute(
-                "UPDATE games SET revision = revision + 1,"
-                " expires_at = expires_at + :lost, move_due_at = move_due_at + :lost, redraw_at ="
-                " iif(mode = 'duel' OR expires_at - move_time > :recent, :now, redraw_at)"
-                " WHERE ending IS NULL",
-                {"lost": max(0, now - since), "recent": since - _JUST_BEFORE, "now": now},
-            )
-            await execute(timestamps.SET, ["alive", now])
-
-    async def mark_stale(self, game_id: int, now: int) -> None:
-        await self._db.write("UPDATE games SET redraw_at = ? WHERE id = ?", [now, game_id])
-
-    async def claim_stale(self, now: int, retry_at: int, limit: int) -> list[int]:
-        """Games to redraw. Each comes up again at `retry_at`, unless `mark_fresh` is called."""
-        due = "SELECT id FROM games WHERE redraw_at <= ? ORDER BY redraw_at LIMIT ?"
-        if not await self._db.read(due, [now, 1]):
-            return []
-        rows = await self._db.write(
-            f"UPDATE games SET redraw_at = ? WHERE id IN ({due}) RETURNING id",
-            [retry_at, now, limit],
-        )
-        return [row["id"] for row in rows]
-
-    async def mark_fresh(self, game_id: int, retry_at: int) -> None:
-        await self._db.write(
-            "UPDATE games SET redraw_at = NULL WHERE id = ? AND redraw_at = ?", [game_id, retry_at]
+    async def running_duels(self, guild_id: int, channel_id: int | None) -> list[Game]:
+        """Those in one channel, or in a whole guild."""
+        return await self._select(
+            f"{SELECT} WHERE ending IS NULL AND guild_id = ? AND mode = 'duel' AND NOT invited"
+            " AND channel_id = coalesce(?, channel_id)",
+            [guild_id, channel_id],
         )

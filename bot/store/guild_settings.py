@@ -2,14 +2,21 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
+
+from pydantic import TypeAdapter
 
 from bot.concurrency.batch import Batch
 from bot.domain.guild_settings import GuildSettings
+from bot.errors import Refusal
 from bot.store.database import Database, Execute, placeholders
+from bot.store.salvage import describe, report, salvage
+from engine.variants import LEVELS
 
 _DEFAULTS = GuildSettings()
+_SETTINGS = TypeAdapter(GuildSettings)
+_NAMES = asdict(_DEFAULTS).keys()
 
 
 class GuildSettingsTable:
@@ -38,11 +45,22 @@ async def _get_all(execute: Execute, guild_ids: list[int]) -> list[GuildSettings
         f"SELECT guild_id, settings FROM servers WHERE guild_id IN {placeholders([guild_ids])}",
         guild_ids,
     )
-    found = {guild_id: _settings(text) for guild_id, text in rows}
+    found = {}
+    for guild_id, text in rows:
+        found[guild_id], damage = check_settings(guild_id, text)
+        if damage:
+            report(damage)
     return [found.get(guild_id, _DEFAULTS) for guild_id in guild_ids]
 
 
-def _settings(text: str) -> GuildSettings:
-    stored = json.loads(text)
-    stored.update(channels=tuple(stored["channels"]), roles=tuple(stored["roles"]))
-    return GuildSettings(**stored)
+def check_settings(guild_id: int, text: str) -> tuple[GuildSettings, str | None]:
+    """The settings, and what is damaged in them, if anything. That takes its default."""
+    try:
+        stored = dict(json.loads(text))
+        settings, bad = salvage(_SETTINGS, stored, {})
+        bad += sorted(stored.keys() - _NAMES)
+    except (ValueError, TypeError, Refusal):
+        settings, bad = _DEFAULTS, ["all"]
+    if settings.level not in LEVELS:
+        settings, bad = replace(settings, level=_DEFAULTS.level), [*bad, "level"]
+    return settings, describe(f"the settings of server {guild_id}", bad) if bad else None

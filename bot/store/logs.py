@@ -20,7 +20,7 @@ class LogTable:
         return _info(rows[0]) if rows else None
 
     async def load(self, variant_id: int) -> tuple[LogInfo, bytes]:
-        (row,) = await self._db.read(
+        (row,) = await self._db.read_slowly(
             f"SELECT {_INFO}, moves FROM logs WHERE size = ?", [variant_id]
         )
         return _info(row), row["moves"]

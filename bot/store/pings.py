@@ -13,7 +13,8 @@ class PingTable:
         """Record a ping, unless there was one in the last `gap` seconds."""
         rows = await self._db.write(
             "INSERT INTO pings VALUES (:user, :guild, :now)"
-            " ON CONFLICT DO UPDATE SET at = :now WHERE at <= :now - :gap RETURNING at",
+            " ON CONFLICT DO UPDATE SET at = :now WHERE at NOT BETWEEN :now - :gap + 1 AND :now"
+            " RETURNING at",
             {"user": user_id, "guild": guild_id, "now": now, "gap": gap},
         )
         return bool(rows)

@@ -1,7 +1,33 @@
 """Reading and erasing people's records. Nothing here reads more as games pile up."""
 
+import sqlite3
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from bot.domain.ratings import RIVALS_TO_RANK, Meeting, Rating
 from bot.domain.results import PEOPLE, Standing, Tally
 from bot.store.database import Database
+from bot.store.salvage import describe, report, salvage
+
+R = TypeVar("R", Tally, Rating, Meeting)
+
+_ADAPTERS: dict[type, TypeAdapter[Any]] = {k: TypeAdapter(k) for k in (Tally, Rating, Meeting)}
+
+
+def check_record(kind: type[R], row: sqlite3.Row) -> tuple[R, str | None]:
+    """The record in a row that has its user's ID, and what is damaged in it, if anything."""
+    record: R
+    record, bad = salvage(_ADAPTERS[kind], {field: row[field] for field in kind._fields}, {})
+    whose = f"the {kind.__name__.lower()} of user {row['user_id']}"
+    return record, describe(whose, bad) if bad else None
+
+
+def read_record(kind: type[R], row: sqlite3.Row) -> R:
+    record, damage = check_record(kind, row)
+    if damage:
+        report(damage)
+    return record
 
 
 class RecordTables:
@@ -13,19 +39,17 @@ class RecordTables:
     async def tallies(self, user_id: int, guild_id: int) -> dict[tuple[int, str], Tally]:
         """By variant ID and opponent."""
         rows = await self._db.read(
-            f"SELECT size, opponent, {', '.join(Tally._fields)} FROM tallies"
-            " WHERE user_id = ? AND guild_id = ?",
-            [user_id, guild_id],
+            "SELECT * FROM tallies WHERE user_id = ? AND guild_id = ?", [user_id, guild_id]
         )
-        return {(variant_id, opponent): Tally(*counts) for variant_id, opponent, *counts in rows}
+        return {(row["size"], row["opponent"]): read_record(Tally, row) for row in rows}
 
     async def points(self, user_id: int, guild_id: int) -> dict[int, float]:
         """By variant ID."""
         rows = await self._db.read(
-            "SELECT size, points FROM ratings WHERE user_id = ? AND guild_id = ?",
+            "SELECT * FROM ratings WHERE user_id = ? AND guild_id = ?",
             [user_id, guild_id],
         )
-        return {row["size"]: row["points"] for row in rows}
+        return {row["size"]: read_record(Rating, row).points for row in rows}
 
     async def count_rated(self, guild_id: int, variant_id: int) -> int:
         ((count,),) = await self._db.read(
@@ -36,7 +60,7 @@ class RecordTables:
     async def leaders(
         self, guild_id: int, variant_id: int, skip: int, limit: int
     ) -> list[Standing]:
-        order = "ORDER BY rivals DESC, points DESC, user_id"
+        order = f"ORDER BY rivals >= {RIVALS_TO_RANK} DESC, points DESC, user_id"
         rows = await self._db.read(
             f"SELECT {', '.join(Standing._fields)} FROM ("
             "  SELECT user_id, guild_id, size, points, rivals FROM ratings"
@@ -46,7 +70,7 @@ class RecordTables:
         )
         return [Standing(*row) for row in rows]
 
-    async def erase(self, user_id: int) -> None:
+    async def erase(self, user_id: int, now: int) -> None:
         """In every server. Finished games stay, without this person; open ones play on."""
         async with self._db.transaction() as execute:
             for table in ("tallies", "ratings", "meetings", "pings"):
@@ -55,7 +79,10 @@ class RecordTables:
                 f"{c} = nullif({c}, :user)" for c in ("x_id", "o_id", "host_id", "rematch_by")
             )
             await execute(
-                f"UPDATE games SET {', '.join(cleared)}, revision = revision + 1"
+                f"UPDATE games SET {', '.join(cleared)}, revision = revision + 1,"
+                # No rematch can follow now, so an offer of one has to come off its board.
+                " redraw_at = iif(rematch_offer_ends_at > :now, :now, redraw_at),"
+                " rematch_offer_ends_at = NULL"
                 " WHERE (x_id = :user OR o_id = :user) AND ending IS NOT NULL",
-                {"user": user_id},
+                {"user": user_id, "now": now},
             )

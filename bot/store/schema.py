@@ -9,12 +9,13 @@ from importlib.resources import files
 from pathlib import Path
 
 from bot.errors import StoreError
-from bot.store.backup import copy, read_only
+from bot.store.backup import APPLICATION_ID, copy, read_only
 from bot.store.failures import damaged, explained, unwritable
 
 logger = logging.getLogger(__name__)
 
-APPLICATION_ID = int.from_bytes(b"XOXO")
+OLDEST_SQLITE = (3, 35)
+"""`RETURNING` and `DROP COLUMN` came in this version."""
 MIGRATIONS = sorted(
     (file for file in files("bot.store").joinpath("migrations").iterdir() if file.is_file()),
     key=lambda file: file.name,
@@ -24,6 +25,11 @@ VERSION = len(MIGRATIONS)
 
 def inspect(path: Path, *, verify: bool) -> int:
     """The file's format version, 0 if it is empty or absent. Nothing is written."""
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise StoreError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and the bot needs 3.35 or newer. "
+            "Use a newer system or Python, or the Docker image."
+        )
     if not path.exists():
         return 0
     with explained(path), read_only(path) as db:
@@ -50,6 +56,20 @@ def check_folder(folder: Path) -> None:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
         raise unwritable(folder, error.strerror or str(error)) from None
+
+
+def check_writable(path: Path) -> None:
+    """Prove that the file takes writes, without changing it."""
+    with explained(path), closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.execute("BEGIN IMMEDIATE")
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute("ROLLBACK")
+
+
+def has_wal_reset_bug() -> bool:
+    """SQLite fixed it in 3.51.3, and in 3.44.6 and 3.50.7 for those two series."""
+    version = sqlite3.sqlite_version_info
+    return version < {(3, 44): (3, 44, 6), (3, 50): (3, 50, 7)}.get(version[:2], (3, 51, 3))
 
 
 def prepare(path: Path, *, verify: bool) -> None:

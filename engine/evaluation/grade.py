@@ -14,7 +14,20 @@ class Grade(NamedTuple):
     """The share of wins as X, then as O. It is empty if the grade is an estimate."""
 
 
-def is_weaker(new: Grade, new_games: int, old: Grade, old_games: int) -> bool:
-    # A smaller log gets no margin, or the log could be worn down one margin at a time.
-    margin = old.margin if new_games >= old_games else 0
-    return new.mistakes > old.mistakes + margin
+class Standard(NamedTuple):
+    """The least that is asked of a log, whatever log came before it."""
+
+    games: int
+    """In a smaller log, a good grade could be luck."""
+    mistakes: int
+
+
+def may_replace(new: Grade, new_games: int, old: Grade, old_games: int, standard: Standard) -> bool:
+    """Whether a log meets the standard, or is at least surely no step back.
+
+    Neither way allows any slack against the old log, so no run of retrains can wear a log down.
+    """
+    if new_games >= standard.games and new.mistakes <= standard.mistakes:
+        return True
+    is_exact = new.margin == 0
+    return new.mistakes <= old.mistakes and (is_exact or new_games >= old_games)

@@ -12,9 +12,17 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.board import Board, check_size
-from engine.errors import EngineError
+from engine.errors import EngineError, whole_number
 from engine.learning import logfile
-from engine.learning.selfplay import BATCH, MAX_GAMES, UNPLAYED, Moves, endings, play_games
+from engine.learning.selfplay import (
+    BATCH,
+    MAX_GAMES,
+    UNPLAYED,
+    Moves,
+    are_whole,
+    endings,
+    play_games,
+)
 
 
 class Results(NamedTuple):
@@ -48,9 +56,9 @@ class SelfPlayLog:
     ) -> SelfPlayLog:
         """Play `games` games. `progress` hears how many are done, and may raise to stop."""
         check_size(size)
-        if not 1 <= games <= MAX_GAMES:
+        if not 1 <= whole_number(games, "The number of games") <= MAX_GAMES:
             raise EngineError(f"A log holds from 1 to {MAX_GAMES:,} games, not {games:,}.")
-        if seed is not None and seed < 0:
+        if seed is not None and whole_number(seed, "The seed") < 0:
             raise EngineError(f"A log's seed is 0 or more, not {seed}.")
         rng = np.random.default_rng(seed)
         moves = np.empty((games, size * size), dtype=np.int8)
@@ -61,20 +69,23 @@ class SelfPlayLog:
         return cls._of(moves, size)
 
     @classmethod
-    def from_csv(cls, path: str | PathLike[str]) -> SelfPlayLog:
+    def from_csv(
+        cls, path: str | PathLike[str], *, progress: Callable[[int], None] = lambda read: None
+    ) -> SelfPlayLog:
         """Read the article's CSV, plain or gzipped. Every row is checked against the rules."""
-        return cls._of(logfile.read(Path(path)), logfile.SIZE)
+        return cls._of(logfile.read(_path(path), progress), logfile.SIZE)
 
     def to_csv(self, path: str | PathLike[str]) -> None:
         """Write the article's CSV, gzipped if `path` ends in ".gz"."""
-        logfile.write(Path(path), self.moves)
+        logfile.write(_path(path), self.moves)
 
     @classmethod
     def unpack(cls, packed: bytes, size: int) -> SelfPlayLog:
         """The inverse of `pack`."""
+        check_size(size)
         try:
             moves = np.frombuffer(zlib.decompress(packed), dtype=np.int8).reshape(-1, size * size)
-        except (zlib.error, ValueError) as error:
+        except (zlib.error, ValueError, TypeError) as error:
             raise EngineError(f"The packed log is damaged ({error}).") from None
         if not moves.size or moves.min() < UNPLAYED or moves.max() >= size * size:
             raise EngineError("The packed log is damaged (it holds no legal games).")
@@ -89,7 +100,10 @@ class SelfPlayLog:
         moves.flags.writeable = False
         x_wins = o_wins = 0
         for start in range(0, len(moves), BATCH):
-            length, decided = endings(moves[start : start + BATCH], size)
+            batch = moves[start : start + BATCH]
+            length, decided = endings(batch, size)
+            if not are_whole(batch, length):
+                raise EngineError("The log is damaged (a game is unfinished or breaks the rules).")
             x_wins += int((decided & (length % 2 == 1)).sum())
             o_wins += int((decided & (length % 2 == 0)).sum())
         results = Results(x_wins, o_wins, len(moves) - x_wins - o_wins)
@@ -97,3 +111,9 @@ class SelfPlayLog:
 
     def __len__(self) -> int:
         return len(self.moves)
+
+
+def _path(path: str | PathLike[str]) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise EngineError(f"Give the file's path, not a {type(path).__name__}.")
+    return Path(path)

@@ -48,3 +48,11 @@ def endings(moves: Moves, size: int) -> Endings:
         one_side = ((plies & 1) == (plies[0] & 1)).all(axis=0)
         np.minimum(first_line, plies.max(axis=0), out=first_line, where=one_side)
     return Endings(np.minimum(first_line + 1, cells), first_line < cells)
+
+
+def are_whole(moves: Moves, length: NDArray[np.int8]) -> bool:
+    """Whether every game stops just where the rules end it, and takes no cell twice."""
+    played = moves != UNPLAYED
+    taken = np.bitwise_or.reduce(played.astype(np.uint32) << moves.clip(0).astype(np.uint8), axis=1)
+    stops_there = played == (np.arange(moves.shape[1]) < length[:, None])
+    return bool(stops_there.all() and (np.bitwise_count(taken) == length).all())

@@ -1,6 +1,7 @@
 """Games to test with, made without a database."""
 
 from bot.domain.game import AI, Game, Mode
+from bot.domain.screen import after_edit
 
 ALICE, BOB, CAROL = 7, 8, 9
 NOW, MOVE_TIME = 1000, 60
@@ -35,7 +36,8 @@ def invitation(guest=BOB):
 
 
 def duel(*cells):
+    """A duel after these moves, with its turn on screen."""
     game = invitation().accepted(BOB, NOW)
     for ply, cell in enumerate(cells):
         game = game.moved((ALICE, BOB)[ply % 2], ply, cell, NOW)
-    return game
+    return after_edit(game, game, NOW)

@@ -8,6 +8,7 @@ from bot.domain.game import AI
 from bot.domain.guild_settings import GuildSettings
 from bot.domain.results import Tally
 from bot.services import Services, moves
+from bot.services.clock import Clock
 from bot.services.lobby import Request
 from bot.settings import Settings
 from engine import choose_move
@@ -16,7 +17,7 @@ from engine.variants import DEFAULT_VARIANT
 
 @pytest.fixture
 async def services(tmp_path):
-    services = Services(Settings(data_dir=tmp_path, self_play_games=2000), lambda: 0)
+    services = Services(Settings(data_dir=tmp_path, self_play_games=2000), Clock())
     await services.open()
     yield services
     await services.close()

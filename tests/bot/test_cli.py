@@ -1,8 +1,11 @@
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from engine import SelfPlayLog
+from engine import Board, SelfPlayLog
 from engine.learning import network
 from tests.sql import sql
 
@@ -178,3 +181,104 @@ def test_the_health_check_needs_a_recent_heartbeat(cli):
     cli("train --games 300")
     sql(DATABASE, "INSERT INTO moments VALUES ('alive', strftime('%s') - 60)")
     assert "No heartbeat" in cli("doctor --live", fails=True)
+
+
+@pytest.mark.parametrize("command", ["log export", "audit --curve", "backup"])
+def test_no_output_replaces_a_file_of_the_bots(cli, command):
+    cli("train --games 300")
+    Path(".env").write_text("TTT_WORKERS=1")
+    Path("link").symlink_to(DATABASE)
+    Path("hard-link").hardlink_to(DATABASE)
+    before = DATABASE.read_bytes()
+    ours = (DATABASE, f"{DATABASE}-wal", "data/../data/bot.lock", ".env", "link", "hard-link")
+    for target in (*ours, "data/before-upgrade-format-3.sqlite3"):
+        assert "Name another file" in cli(f"{command} {target}", fails=True)
+    assert (DATABASE.read_bytes(), Path(".env").read_text()) == (before, "TTT_WORKERS=1")
+
+
+def test_a_backup_replaces_only_a_backup_and_nothing_else_replaces_one(cli):
+    cli("train --games 300")
+    cli("log export games.csv")
+    assert "not a backup" in cli("backup games.csv", fails=True)
+    assert cli("backup saved.db") == cli("backup saved.db")
+    assert "is a database" in cli("log export saved.db", fails=True)
+
+
+def test_what_a_killed_restore_or_backup_left_is_cleared(cli):
+    cli("train --games 300")
+    left = ["data/.tictactoe.sqlite3.7.part", "data/..tictactoe.sqlite3.7.part.7.part-journal"]
+    for name in (*left, ".saved.db.7.part", ".other.7.part"):
+        Path(name).touch()
+    cli("backup saved.db")
+    cli("backup --restore saved.db")
+    assert [path.name for path in Path().rglob("*.part*")] == [".other.7.part"]
+
+
+def test_doctor_fails_on_a_database_that_takes_no_writes(cli):
+    cli("train --games 300")
+    with DATABASE.open("r+b") as file:  # Permissions do not bind root, but this header field does.
+        file.seek(18)
+        file.write(b"\x03")
+    assert "Cannot write" in cli("doctor", fails=True)
+
+
+def test_an_old_sqlite_is_one_line(cli, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    assert "3.35 or newer" in cli("train", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("version", "warned"), [((3, 40, 1), True), ((3, 50, 7), False), ((3, 51, 3), False)]
+)
+def test_doctor_mentions_the_wal_reset_bug_where_it_applies(cli, monkeypatch, version, warned):
+    cli("train --games 300")
+    monkeypatch.setattr("sqlite3.sqlite_version_info", version)
+    assert ("two writers" in cli("doctor")) == warned
+
+
+@pytest.mark.parametrize("command", ["move X___O____", "play --first ai"])
+def test_a_console_without_unicode_gets_replacement_characters(command):
+    narrow = os.environ | {"PYTHONIOENCODING": "cp1252", "TTT_SELF_PLAY_GAMES": "300"}
+    done = subprocess.run(
+        [sys.executable, "-m", "bot", *command.split()], env=narrow, input=b"", capture_output=True
+    )
+    assert (done.returncode, b"?" in done.stdout, b"Traceback" in done.stderr) == (0, True, False)
+
+
+@pytest.mark.parametrize("typed", ["----X----", "-X-------", "--X--O--X"])
+def test_a_board_may_begin_with_dashes(cli, typed):
+    assert cli(f"move {typed} --json")["board"].replace("/", "") == typed.replace("-", ".")
+
+
+@pytest.mark.parametrize("board", ["3x3", "5x5"])
+def test_a_board_as_play_draws_it_can_be_pasted_into_move(cli, board):
+    drawn = cli(f"play --board {board} --first ai --level easy", typed="q\n")
+    pasted = drawn[drawn.index("┌") : drawn.index("┘") + 1]
+    position = Board.parse(pasted)
+    assert f"The AI plays {position.cells.index('X') + 1}:" in drawn
+    assert (position.size, position.ply) == (int(board[0]), 1)
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "hint"),
+    [
+        (".env", "BOT_TOKEN", ".env has BOT_TOKEN"),
+        (".env.txt", "DISCORD_TOKEN", ".env.txt has DISCORD_TOKEN, but only .env is read"),
+        (".env.example", "DISCORD_TOKEN", ".env.example has DISCORD_TOKEN"),
+        (None, "TOKEN", "The environment has TOKEN"),
+    ],
+)
+def test_a_misplaced_token_is_pointed_out_and_not_shown(cli, monkeypatch, file, name, hint):
+    if file:
+        Path(file).write_text(f"{name}=top.secret\n", encoding="utf-16")
+    else:
+        monkeypatch.setenv(name, "top.secret")
+    monkeypatch.setattr("bot.cli.demo.demo", lambda: None)
+    for output in (cli("run", fails=True), cli("start"), cli("doctor")):
+        assert (hint in output, "secret" in output) == (True, False)
+
+
+def test_one_game_is_singular(cli):
+    SelfPlayLog.generate(1, 1).to_csv("one.csv")
+    assert cli("log import one.csv").startswith("1 game:")
+    assert "1 game." in cli("doctor")

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.domain.game import NO_GUILD, Ending
+from bot.domain.game import HIDDEN_TIME, NO_GUILD, Ending
 from bot.errors import Refusal
 from engine.decision import Basis, Decision
 from tests.bot.games import ALICE, BOB, CAROL, MOVE_TIME, NOW, against_ai, duel, invitation
@@ -8,17 +8,17 @@ from tests.bot.games import ALICE, BOB, CAROL, MOVE_TIME, NOW, against_ai, duel,
 WON, DRAWN = (0, 3, 1, 4, 2), (0, 1, 2, 4, 3, 5, 7, 6, 8)
 
 
-def test_accepting_seats_the_guest_and_swaps_the_expiry_for_a_clock():
+def test_accepting_seats_the_guest_and_owes_the_host_a_ping():
     game = invitation(guest=None).accepted(CAROL, NOW + 5)
-    assert (game.o_id, game.is_running_duel) == (CAROL, True)
-    assert (game.expires_at, game.move_due_at) == (None, NOW + 5 + MOVE_TIME)
+    assert (game.o_id, game.is_running_duel, game.ping_id) == (CAROL, True, ALICE)
+    assert (game.hidden, game.move_due_at) == (True, None)
 
 
-def test_a_move_restarts_the_clock_of_its_kind_of_game():
-    later = NOW + 5 + MOVE_TIME
-    for game, clocks in ((duel(), (None, later)), (against_ai(), (later, None))):
-        moved = game.moved(ALICE, 0, 4, NOW + 5)
-        assert (moved.board.cells, (moved.expires_at, moved.move_due_at)) == ("....X....", clocks)
+def test_a_move_stops_a_duels_clock_and_renews_an_idle_games_time():
+    in_duel, alone = (game.moved(ALICE, 0, 4, NOW + 5) for game in (duel(), against_ai()))
+    assert in_duel.board.cells == alone.board.cells == "....X...."
+    assert (in_duel.hidden, in_duel.move_due_at) == (True, None)
+    assert (alone.hidden, alone.expires_at) == (False, NOW + 5 + MOVE_TIME)
 
 
 @pytest.mark.parametrize(
@@ -27,14 +27,19 @@ def test_a_move_restarts_the_clock_of_its_kind_of_game():
         (duel(*WON), Ending.LINE, "X"),
         (duel(*DRAWN), Ending.DRAW, None),
         (duel(4).resigned(ALICE), Ending.RESIGNED, "O"),
-        (duel(4).left(BOB), Ending.RESIGNED, "X"),
+        (duel(4).left(BOB, beaten=False), Ending.RESIGNED, "X"),
         (duel(4, 0).timed_out(NOW + MOVE_TIME), Ending.TIMEOUT, "O"),
         (duel()._replace(message_id=None).timed_out(NOW + MOVE_TIME), Ending.GONE, None),
-        (against_ai().left(ALICE), Ending.LEFT, None),
+        (against_ai().left(ALICE, beaten=False), Ending.LEFT, None),
         (against_ai().timed_out(NOW + MOVE_TIME), Ending.IDLE, None),
+        (against_ai().left(ALICE, beaten=True), Ending.RESIGNED, "O"),
+        (against_ai().timed_out(NOW + MOVE_TIME, beaten=True), Ending.TIMEOUT, "O"),
+        (against_ai(hidden=True).timed_out(NOW + MOVE_TIME, beaten=True), Ending.IDLE, None),
+        (duel(4).timed_out(NOW + MOVE_TIME), Ending.UNSTARTED, None),
+        (duel(4, 0).out_of_sight(NOW).timed_out(NOW + HIDDEN_TIME), Ending.GONE, None),
         (invitation().timed_out(NOW + MOVE_TIME), Ending.EXPIRED, None),
-        (invitation().left(ALICE), Ending.CANCELLED, None),
-        (invitation().left(BOB), Ending.DECLINED, None),
+        (invitation().left(ALICE, beaten=False), Ending.CANCELLED, None),
+        (invitation().left(BOB, beaten=False), Ending.DECLINED, None),
         (invitation().withdrawn(BOB, Ending.DECLINED), Ending.DECLINED, None),
     ],
 )

@@ -55,4 +55,4 @@ def test_people_score_and_the_ai_does_not():
         TallyKey(ALICE, 2, 3, "people"): LOSS,
         TallyKey(BOB, 2, 3, "people"): WIN,
     }
-    assert scores(against_ai().left(ALICE)) == {}
+    assert scores(against_ai().left(ALICE, beaten=False)) == {}

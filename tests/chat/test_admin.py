@@ -137,3 +137,14 @@ async def test_the_cooldown_outlasts_a_restart(world):
     assert "Try again <t:" in private(await world.slash(world.admin, "ttt-admin retrain"))
     await world.env.advance_time(11)
     assert "is live" in private(await world.slash(world.admin, "ttt-admin retrain"))
+
+
+async def test_a_cheap_try_that_is_turned_down_starts_no_cooldown(world):
+    assert "Try more games" in await world.ask(world.admin, "ttt-admin retrain", games=30)
+    assert "is live" in await world.ask(world.admin, "ttt-admin retrain")
+
+
+async def test_a_dear_try_starts_the_cooldown_whatever_comes_of_it(world, monkeypatch):
+    monkeypatch.setattr(training, "CHEAP_GAMES", 29)
+    assert "Turned down" in await world.ask(world.admin, "ttt-admin retrain", games=30)
+    assert "a retrain ran" in await world.ask(world.admin, "ttt-admin retrain")

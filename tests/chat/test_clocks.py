@@ -1,10 +1,11 @@
 import re
 import time
+from datetime import timedelta
 
 import pytest
 
-from tests.chat.world import private
-from tests.messages import button_id, buttons, free_cells, labels, position, text
+from tests.chat.world import as_user_install, open_world
+from tests.messages import button_id, free_cells, labels, position, text
 
 DAY = 24 * 3600
 
@@ -13,21 +14,16 @@ def shown_deadline(world, message):
     return int(re.search(r"<t:(\d+):R>", text(message))[1]) - int(world.env.now().timestamp())
 
 
-def as_user_install(payload):
-    payload["authorizing_integration_owners"] = {"1": payload["member"]["user"]["id"]}
-    payload["member"]["permissions"] = str(1 << 50)  # Use External Apps
-
-
 async def test_stalling_is_a_visible_deadline_and_then_a_loss(world):
-    board = await world.duel()
+    board = await world.duel_under_way()
     await world.wait(100)
-    await world.click(world.alice, board, 4)
+    await world.click(world.alice, board, 8)
     assert shown_deadline(world, board) == 180
     await world.wait(170)
     assert free_cells(board)
     await world.wait(11)
     assert f"{world.bob.mention} ran out of time" in text(board)
-    assert position(board) == "....X...."
+    assert position(board) == "O...X...X"
     assert world.sql("SELECT user_id FROM tallies WHERE losses") == [(world.bob.id,)]
 
 
@@ -43,10 +39,10 @@ async def test_an_ignored_invitation_and_an_idle_game_close_with_no_result(world
 
 
 async def test_a_click_as_the_clock_runs_out_gives_one_result(world):
-    board = await world.duel()
+    board = await world.duel_under_way()
     await world.wait(179)
     async with world.together():
-        results = [await world.alice.click(board, custom_id=button_id(board, i)) for i in (0, 1)]
+        results = [await world.alice.click(board, custom_id=button_id(board, i)) for i in (1, 2)]
         world.env.backend.advance_clock(1)
     await world.wait(11)
     assert all(result.acknowledged for result in results)
@@ -55,7 +51,7 @@ async def test_a_click_as_the_clock_runs_out_gives_one_result(world):
 
 
 async def test_downtime_forfeits_nobody(world):
-    board, invitation = await world.duel(), await world.start(open=True)
+    board, invitation = await world.duel_under_way(), await world.start(open=True)
     await world.wait(100)
     await world.restart(down_for=3 * DAY)
     assert (shown_deadline(world, board), shown_deadline(world, invitation)) == (80, 500)
@@ -64,36 +60,27 @@ async def test_downtime_forfeits_nobody(world):
 
 
 async def test_a_lost_gateway_forfeits_nobody(world):
-    board = await world.duel()
-    with world.env.time_context():
-        await world.env.bot.on_shard_disconnect(0)
-        await world.wait(3600)
-        await world.env.bot.on_shard_resumed(0)
-    await world.click(world.alice, board, 0)
-    assert position(board) == "X........"
+    board = await world.duel_under_way()
+    await world.env.bot.on_shard_disconnect(0)
+    await world.wait(3600)
+    await world.env.bot.on_shard_resumed(0)
+    await world.click(world.alice, board, 8)
+    assert position(board) == "O...X...X"
 
 
 async def test_a_machine_that_slept_forfeits_nobody(world, monkeypatch):
-    board = await world.duel()
+    board = await world.duel_under_way()
     woke = time.time() + 3600
     monkeypatch.setattr(time, "time", lambda: woke)
     await world.wait(3600)
-    await world.click(world.alice, board, 0)
-    assert position(board) == "X........"
-
-
-async def test_a_deleted_board_is_no_loss_and_stops_no_other_ending(world):
-    deleted, kept = await world.duel(), await world.duel(world.carol)
-    world.env.backend.delete_message(world.channel.id, deleted.id)
-    await world.wait(181)
-    assert world.sql("SELECT ending FROM games ORDER BY id") == [("gone",), ("timeout",)]
-    assert "ran out of time" in text(kept)
+    await world.click(world.alice, board, 8)
+    assert position(board) == "O...X...X"
 
 
 @pytest.mark.parametrize(("status", "code"), [(403, 50001), (404, 10003)])
 async def test_lost_access_locks_nobody_out_and_is_not_retried(world, status, code):
     await world.configure(open_games=1)
-    await world.duel()
+    await world.duel_under_way()
     world.env.inject_error("PATCH", "/channels/*", status=status, code=code, times=None)
     await world.wait(181)
     requests = len(world.env.http_requests)
@@ -113,11 +100,11 @@ async def test_a_redraw_that_fails_for_now_is_tried_again(world):
 
 async def test_a_user_install_plays_and_expires_on_the_next_click(world):
     with world.rewriting(as_user_install):
-        board = await world.duel()
+        board = await world.duel_under_way()
         requests = len(world.env.http_requests)
         await world.wait(181)
         assert len(world.env.http_requests) == requests
-        await world.click(world.alice, board, 0)
+        await world.click(world.alice, board, 8)
     assert "ran out of time" in text(board)
 
 
@@ -139,32 +126,89 @@ async def test_the_commands_are_offered_everywhere_but_the_admin_ones(world):
     assert offered == {"tictactoe": everywhere, "ttt": everywhere, "ttt-admin": ([0], [0])}
 
 
-async def test_games_links_to_open_games_and_leaves_them(world):
-    against_ai, duel = await world.start(), await world.duel()
-    listing = (await world.slash(world.alice, "ttt games")).response
-    assert f"/{world.guild.id}/{world.channel.id}/{duel.id})" in text(listing)
-    for _ in range(2):
-        await world.alice.click(listing, custom_id=buttons(listing)[0]["custom_id"])
-    assert "no open games" in text(listing)
-    assert "player left" in text(against_ai)
-    assert f"{world.alice.mention} resigned" in text(duel)
+@pytest.mark.parametrize("moves", [0, 1])
+async def test_a_late_acceptance_pings_the_host_and_silence_then_costs_nobody(world, moves):
+    board = await world.start(opponent=world.bob)
+    await world.wait(590)
+    await world.click(world.bob, board, "Accept")
+    assert world.pinged() == [world.bob.id, world.alice.id]
+    if moves:
+        await world.click(world.alice, board, 4)
+    await world.wait(181)
+    assert "one player never moved" in text(board)
+    assert world.sql("SELECT * FROM tallies") == world.sql("SELECT * FROM ratings") == []
 
 
-async def test_an_admin_ends_games_in_their_own_server_only(world):
-    boards = [await world.start(world.member(f"p{i}")) for i in range(11)]
-    listing = (await world.slash(world.admin, "ttt-admin end")).response
-    await world.click(world.admin, listing, "Next")
-    end = button_id(listing, "End")
+async def test_a_ping_that_fails_is_queued_and_sent_once(world):
+    board = await world.start(open=True)
+    world.env.inject_error("POST", "/webhooks/*", status=503)
+    world.env.inject_error("POST", "/channels/*", status=503)
+    await world.click(world.bob, board, "Join")
+    await world.pass_time(60)
+    assert f"{world.alice.mention}, [your duel]" in text(world.newest_message())
+    assert len(world.requests("POST")) == 2
 
-    other = world.env.create_guild("other")
-    stranger, there = world.member("x", admin=True, guild=other), other.create_text_channel("c")
-    await world.start(stranger, there)
-    theirs = (await world.slash(stranger, "ttt-admin end", there)).response
-    assert labels(theirs) == ["End"]
-    assert "don't have" in private(await world.press(stranger, theirs, end))
-    assert "Manage Server" in private(await world.press(world.bob, boards[0], end))
 
-    await world.click(world.admin, listing, "End")
-    assert "by an admin" in text(boards[0])
-    assert labels(listing) == ["End"] * 10
-    assert "no open games" in await world.ask(world.admin, "ttt-admin end", member=world.bob)
+async def test_a_clock_starts_only_once_its_turn_is_shown(world):
+    board = await world.duel_under_way()
+    for method in ("POST", "PATCH"):
+        world.env.inject_error(method, "/*", status=503, times=None)
+    await world.alice.click(board, custom_id=button_id(board, 8))
+    await world.pass_time(400)
+    assert (position(board), world.endings()) == ("O...X....", [None])
+    world.env.backend.faults.clear()
+    await world.pass_time(20)
+    assert position(board) == "O...X...X"
+    assert 160 <= shown_deadline(world, board) <= 180
+    await world.pass_time(shown_deadline(world, board) - 1)
+    assert world.endings() == [None]
+    await world.pass_time(2)
+    assert world.losers() == [world.bob.id]
+
+
+async def test_downtime_belongs_to_its_shard(tmp_path):
+    async with open_world(tmp_path, shards=2) as world:
+        here = (world.guild.id >> 22) % 2
+        other = world.env.create_guild("other", shard_id=1 - here)
+        there, (dave, erin) = (
+            other.create_text_channel("c"),
+            (world.member(name, guild=other) for name in ("dave", "erin")),
+        )
+        cut_off = await world.duel_under_way()
+        running = await world.duel_under_way(dave, erin, where=there)
+        await world.env.bot.on_shard_disconnect(here)
+        await world.pass_time(200)
+        assert ("ran out of time" in text(running), world.losers()) == (True, [dave.id])
+        await world.restart(down_for=50, shards=1)
+        assert shown_deadline(world, cut_off) == 180
+
+
+@pytest.mark.parametrize("step", [-3600, 3600])
+async def test_a_step_of_the_machines_clock_changes_no_interval(world, monkeypatch, step):
+    await world.restart(commands_per_minute=30)
+    board = await world.duel_under_way()
+    clock = world.env.backend.clock
+    monkeypatch.setattr(clock, "_epoch", clock._epoch + timedelta(seconds=step))
+    await world.pass_time(100)
+    assert "Levels" in await world.ask(world.alice, "ttt help")
+    await world.click(world.alice, board, 8)
+    assert shown_deadline(world, board) == 180
+    await world.restart(down_for=5)
+    assert shown_deadline(world, board) == 180
+    await world.pass_time(179)
+    assert world.endings() == [None]
+    await world.pass_time(2)
+    assert world.losers() == [world.bob.id]
+
+
+async def test_the_other_player_of_a_user_install_starts_a_rematch_that_is_no_more_reachable(world):
+    def installed_by_alice(payload):
+        as_user_install(payload)
+        payload["authorizing_integration_owners"] = {"1": str(world.alice.id)}
+
+    with world.rewriting(installed_by_alice):
+        board = await world.duel()
+        await world.click(world.bob, board, "Resign")
+        for who in (world.alice, world.bob):
+            await world.click(who, board, "Rematch")
+    assert world.sql("SELECT reachable FROM games") == [(0,), (0,)]

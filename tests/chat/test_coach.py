@@ -1,11 +1,12 @@
 import io
 import re
 
+import pytest
 from PIL import Image
 
 from engine import Board, choose_move
 from engine.variants import DEFAULT_VARIANT
-from tests.chat.world import private
+from tests.chat.world import as_user_install, private
 from tests.messages import labels, position, text
 
 
@@ -34,11 +35,6 @@ async def test_why_shows_the_numbers_that_were_used_even_after_a_retrain(world):
         assert f"{c.wins:,} won, {c.draws:,} drawn, {c.losses:,} lost" in line
         assert ("allows a forced loss" if c.score is None else f"{c.score:.3f}") in line
     assert (await picture(world, result)).format == "PNG"
-
-
-async def test_why_explains_classics_opening_to_a_spectator(world):
-    board = await world.start(level="classic", first="ai")
-    assert "fixed rule" in private(await world.click(world.bob, board, "Why?"))
 
 
 async def test_a_hint_is_private_marks_the_game_and_leaves_the_board_playable(world):
@@ -75,3 +71,32 @@ async def test_review_of_a_perfect_game(world):
     for cell in (0, 1, 6, 5, 8):
         await world.click(world.alice, board, cell)
     assert "No move gave away" in private(await world.click(world.alice, board, "Review"))
+
+
+async def test_the_board_admits_to_a_hint_at_once_also_where_only_a_click_can_edit_it(world):
+    for change in (lambda payload: None, as_user_install):
+        with world.rewriting(change):
+            board = await world.start()
+            assert "try cell" in private(await world.click(world.alice, board, "Hint"))
+        assert "Played with hints" in text(board)
+
+
+@pytest.mark.parametrize(
+    ("level", "says"), [("classic", "fixed rule"), ("easy", "No move was filtered out")]
+)
+async def test_why_bars_no_cell_when_none_was_filtered_out(world, level, says):
+    board = await world.start(level=level, first="ai")
+    why = private(await world.click(world.bob, board, "Why?"))
+    assert says in why
+    assert not [line for line in why.splitlines() if line.startswith("🚫")]
+
+
+async def test_a_hint_in_a_lost_position_says_so_and_stars_nothing(world):
+    world.script_ai(4, 0)
+    board = await world.start(first="ai")
+    await world.click(world.alice, board, 1)
+    del world.services.moves.decide
+    hint = private(await world.click(world.alice, board, "Hint"))
+    assert "cell 9 holds out longest" in hint
+    assert "Every move that the AI knows here loses" in hint
+    assert "⭐" not in hint

@@ -8,15 +8,6 @@ from tests.chat.world import private
 from tests.messages import button_id, cells, labels, position, text
 
 
-def pinged(world):
-    """Whom each of the bot's messages and edits was allowed to notify."""
-    bodies = [request.json or {} for request in world.env.http_requests if request.method != "PUT"]
-    rules = [b.get("data", b).get("allowed_mentions") for b in bodies if "components" in str(b)]
-    assert rules
-    assert all(rule["parse"] == [] for rule in rules)
-    return [int(user) for rule in rules for user in rule.get("users", [])]
-
-
 async def test_a_duel_from_invitation_to_win(world):
     alice, bob = world.alice, world.bob
     board = await world.start(opponent=bob)
@@ -27,7 +18,7 @@ async def test_a_duel_from_invitation_to_win(world):
     for who, cell in zip([alice, bob] * 3, [0, 3, 1, 4, 2], strict=False):
         await world.click(who, board, cell)
     assert f"{alice.mention} won" in text(board)
-    assert pinged(world) == [bob.id]
+    assert world.pinged() == [bob.id, alice.id]
 
 
 async def test_first_applies_to_duels(world):
@@ -82,7 +73,7 @@ async def test_two_people_join_together_and_one_is_seated(world):
         results = {who: await who.click(board, label="Join") for who in (world.bob, world.carol)}
     (late,) = (who for who in results if who.mention not in text(board))
     assert "took that seat" in private(results[late])
-    assert pinged(world) == []
+    assert world.pinged() == [world.alice.id]
 
 
 async def test_the_newest_board_remains_when_the_first_edit_is_slow(world, monkeypatch):
@@ -116,12 +107,12 @@ async def test_being_challenged_again_and_again_costs_nothing(world):
     await world.configure(open_games=1)
     for i in range(12):
         await world.start(world.member(f"pest{i}"), opponent=world.bob)
-    assert pinged(world) == [world.bob.id]
+    assert world.pinged() == [world.bob.id]
     await world.start(world.bob)
     await world.wait(16 * 60)
     assert world.sql("SELECT * FROM tallies") == []
     await world.start(opponent=world.bob)
-    assert pinged(world) == [world.bob.id] * 2
+    assert world.pinged() == [world.bob.id] * 2
     await world.configure(open_games=2)
     assert "already invited" in await world.ask(world.alice, "tictactoe", opponent=world.bob)
 
@@ -171,3 +162,35 @@ async def test_an_old_offer_of_a_rematch_starts_nobodys_clock(world):
     await world.click(world.alice, board, "Rematch")
     assert f"{world.alice.mention} asked for a rematch" in text(board)
     assert world.sql("SELECT count(*) FROM games") == [(1,)]
+
+
+async def finished_duel(world):
+    board = await world.duel()
+    await world.click(world.bob, board, "Resign")
+    await world.click(world.alice, board, "Rematch")
+    return board
+
+
+async def test_an_offer_leaves_its_board_when_it_lapses(world):
+    board = await finished_duel(world)
+    await world.wait(601)
+    assert "asked for a rematch" not in text(board)
+
+
+async def test_a_rematch_pings_whoever_waited_and_its_old_button_always_leads_somewhere(world):
+    board = await finished_duel(world)
+    before = len(world.pinged())
+    new = (await world.click(world.bob, board, "Rematch")).response
+    assert world.pinged()[before:] == [world.alice.id]
+    assert "asked for a rematch" not in text(board)
+    assert f"/{new.id})" in private(await world.click(world.alice, board, "Rematch"))
+    await world.click(world.bob, new, "Resign")
+    await world.click(world.bob, board, "Rematch")
+    assert f"{world.bob.mention} asked for a rematch" in text(board)
+
+
+async def test_a_rematch_checks_the_first_askers_limit_too(world):
+    await world.configure(open_games=1)
+    board = await finished_duel(world)
+    await world.start()
+    assert "opponent has too many" in private(await world.click(world.bob, board, "Rematch"))

@@ -81,5 +81,5 @@ async def test_the_longest_messages_fit_in_every_language(world, language):
         assert t("retrain.advice") in await world.ask(world.admin, "ttt-admin retrain", games=9)
         for i in range(12):
             await world.start(world.member(f"p{i}"), opponent=world.alice)
-        assert t("list.more", count=3) in await world.ask(world.alice, "ttt games")
+        assert t("list.more", count=4) in await world.ask(world.alice, "ttt games")
         assert t("list.ending") in text((await world.slash(world.admin, "ttt-admin end")).response)

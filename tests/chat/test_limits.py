@@ -17,11 +17,15 @@ async def test_a_flood_slows_its_sender_and_nobody_else(world):
     assert "Levels" in await world.ask(world.alice, "ttt help")
 
 
-async def test_past_capacity_it_says_that_it_is_busy(world, monkeypatch):
+async def test_past_capacity_it_is_busy_but_not_for_a_quiet_server(world, monkeypatch):
     monkeypatch.setattr(limits, "MOST_AT_ONCE", 5)
+    other = world.env.create_guild("other")
+    stranger, there = world.member("x", guild=other), other.create_text_channel("c")
     people = [world.member(f"p{i}") for i in range(9)]
     async with world.together():
         results = [await who.slash(world.channel, "tictactoe") for who in people]
+        elsewhere = await stranger.slash(there, "tictactoe")
+    assert position(elsewhere.response) == "." * 9
     assert sum("too busy" in text(result.response) for result in results) == 4
     assert position(await world.start()) == "." * 9
 
@@ -38,6 +42,9 @@ async def test_one_persons_clicks_cannot_take_every_place(world):
 def test_it_remembers_only_so_many_people():
     meter = Limits(30, lambda: 0)
     for user in range(limits.MOST_REMEMBERED + 50):
-        with meter.admit(user):
+        with meter.admit(user, place=user):
             meter.charge(user)
-    assert (len(meter._paid_off_at), len(meter._under_way)) == (limits.MOST_REMEMBERED, 0)
+    assert (len(meter._paid_off_at), len(meter._of_person | meter._of_place)) == (
+        limits.MOST_REMEMBERED,
+        0,
+    )

@@ -1,3 +1,4 @@
+import asyncio
 import sqlite3
 import threading
 from contextlib import closing
@@ -205,7 +206,7 @@ async def test_a_slow_ai_shows_the_persons_move_first(world, monkeypatch):
 
     patch_ai(monkeypatch, dawdle)
     await world.click(world.alice, board, 0)
-    assert seen == [("X........", True, "ai-3x3_0")]
+    assert seen == [("X........", True, "ai-quick_0")]
     assert position(board).count("O") == 1
 
 
@@ -256,13 +257,27 @@ async def test_a_slow_database_is_deferred_and_the_answer_still_delivered(world)
     assert (board.ephemeral, position(board).count(".")) == (False, 7)
 
 
-async def test_a_click_answered_too_late_shows_on_the_next(world):
+async def test_a_click_answered_too_late_is_shown_by_the_queue(world):
     board = await world.start()
     world.env.inject_error("POST", "/interactions/*", status=404, code=10062, times=2)
     await world.alice.click(board, custom_id=button_id(board, 0))
-    assert position(board) == "." * 9
-    await world.click(world.alice, board, 8)
-    assert (position(board).index("X"), position(board).count(".")) == (0, 7)
+    assert position(board) == "X...O...."
+
+
+async def test_a_deferred_command_can_still_ping_and_still_refuse_in_private(world, monkeypatch):
+    settings = world.services.guilds.settings
+
+    async def slowly(guild_id):
+        await asyncio.sleep(2)
+        return await settings(guild_id)
+
+    monkeypatch.setattr(world.services.guilds, "settings", slowly)
+    challenge = await world.slash(world.alice, "tictactoe", opponent=world.bob)
+    assert world.pinged() == [world.bob.id]
+    assert "challenged to a duel" in text(challenge.followups[0])
+    refused = await world.slash(world.alice, "tictactoe", opponent=world.alice)
+    assert [(m.ephemeral, "yourself" in text(m)) for m in refused.followups] == [(True, True)]
+    assert "…" not in text(world.newest_message())
 
 
 async def test_the_invite_link_asks_for_little(world):

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tests.chat.world import private
-from tests.messages import labels, text
+from tests.messages import button_id, labels, text
 
 
 async def ranking(world, **options):
@@ -75,6 +75,7 @@ async def test_erasing_a_record_leaves_no_trace_and_harms_nobody_else(world):
     board = await world.duel()
     await world.click(world.bob, board, "Resign")
     await world.click(world.alice, board, "Rematch")
+    rematch, carrier = button_id(board, "Rematch"), await world.start(world.bob)
     await world.beat(world.bob, world.alice)
     assert labels((await world.slash(world.bob, "ttt stats", member=world.alice)).response) == []
     stats = (await world.slash(world.alice, "ttt stats")).response
@@ -85,10 +86,20 @@ async def test_erasing_a_record_leaves_no_trace_and_harms_nobody_else(world):
         assert all(world.alice.id not in row for row in world.sql(f"SELECT * FROM {table}"))
     assert "1 won, 0 drawn, 1 lost" in await world.ask(world.bob, "ttt stats")
     assert await ranking(world) == [world.bob.id]
-    assert "can't have a rematch" in private(await world.click(world.bob, board, "Rematch"))
+    assert ("rematch" in text(board), labels(board)) == (False, [])
+    assert "can't have a rematch" in private(await world.press(world.bob, carrier, rematch))
 
 
 async def test_help_fits_one_screen(world):
     explained = await world.ask(world.alice, "ttt help")
     assert all(word in explained for word in ("Easy", "Master", "Classic", "at random"))
     assert len(explained) < 1200
+
+
+async def test_the_unranked_are_in_order_of_points_and_a_medal_takes_a_win(world):
+    for winner in (world.alice, world.carol):
+        await world.beat(winner, world.bob)
+    assert (await ranking(world))[-1] == world.bob.id
+    await world.beat(world.admin, world.bob)
+    board = await world.ask(world.alice, "ttt leaderboard")
+    assert (f"`1.` {world.bob.mention}" in board, "🥇" in board) == (True, False)

@@ -12,7 +12,7 @@ async def test_settings_apply_at_once_last_and_stay_in_their_server(world):
         assert "🐶 AI (Easy)" in text(board)
         assert board.components[0]["accent_color"] == 0xFF8800
         await world.restart()
-    duel = await world.duel()
+    duel = await world.duel_under_way()
     await world.wait(31)
     assert "ran out of time" in text(duel)
 
@@ -87,3 +87,43 @@ async def test_a_servers_own_emoji_works_and_its_loss_breaks_no_game(world):
     world.env.inject_error("POST", "/interactions/*", status=400, code=50035)
     await world.click(world.alice, board, 8)
     assert cells(board)[8]["emoji"]["name"] == "❌"
+    # It is dropped once, for this game and for the next, and not refused at every click.
+    before = len(world.env.http_requests)
+    await world.click(world.alice, board, free_cells(board)[0])
+    assert "blob" not in str([r.json for r in world.env.http_requests[before:]])
+    assert "❌ ⭕" in await world.configure()
+
+
+@pytest.mark.parametrize(
+    ("typed", "mark"),
+    [("🇽", "🇽"), (":regional_indicator_x:", "🇽"), (":slight_smile:", "🙂"), (":heart:", "❤️")],
+)
+async def test_a_mark_may_be_typed_as_discord_names_it(world, typed, mark):
+    assert f"{mark} ⭕" in await world.configure(x_mark=typed)
+
+
+async def test_a_servers_emoji_is_found_by_name_unless_the_bot_cannot_use_it(world):
+    emoji = world.guild.create_emoji("blob")
+    assert f"<:blob:{emoji.id}> ⭕" in await world.configure(x_mark=":blob:")
+    assert "single emoji" in await world.configure(x_mark=":no_such_thing:")
+    world.env.backend.get_guild(world.guild.id).emojis[emoji.id].available = False
+    assert "can't use" in await world.configure(o_mark=":blob:")
+
+
+async def test_a_guest_without_the_role_is_refused_at_once(world):
+    role = world.guild.create_role("players")
+    dave, erin = (world.member(name, roles=[role]) for name in ("dave", "erin"))
+    await world.configure(role=role)
+    assert role.mention in await world.ask(dave, "tictactoe", opponent=world.bob)
+    assert erin.mention in text(await world.start(dave, opponent=erin))
+
+
+async def test_settings_hold_in_a_server_that_has_the_commands_but_not_the_bot(world, monkeypatch):
+    arcade, role = world.guild.create_text_channel("arcade"), world.guild.create_role("players")
+    dave = world.member("dave", roles=[role])
+    await world.configure(channel=arcade, role=role)
+    monkeypatch.delitem(world.env.bot._connection._guilds, world.guild.id)
+    assert arcade.mention in await world.ask(dave, "tictactoe")
+    assert role.mention in await world.ask(world.alice, "tictactoe", arcade)
+    assert free_cells(await world.start(dave, arcade))
+    assert world.sql("SELECT reachable FROM games") == [(0,)]

@@ -25,7 +25,7 @@ async def test_every_kind_of_component_is_what_discord_ui_writes():
             ButtonId(Action.CELL, 1, 2, 4).button(emoji=custom),
         ),
         beside("A game", ButtonId(Action.LEAVE, 1).button("Leave", style=danger)),
-        picture("board.png", "A board"),
+        picture("A board"),
         colour=0xFF8800,
     )
     theirs = ui.LayoutView().add_item(

@@ -82,6 +82,38 @@ class World:
         await self.click(guest, message, "Accept")
         return message
 
+    async def duel_under_way(self, host=None, guest=None, **options):
+        """Both have moved, so the clock now counts. It is the host's turn."""
+        board = await self.duel(host, guest, **options)
+        await self.click(host or self.alice, board, 4)
+        await self.click(guest or self.bob, board, 0)
+        return board
+
+    async def pass_time(self, seconds):
+        """Let time pass step by step, so that everything in the background gets its turns."""
+        await self.env.advance_time(seconds)
+
+    def endings(self):
+        return [ending for (ending,) in self.sql("SELECT ending FROM games ORDER BY id")]
+
+    def losers(self):
+        return [user for (user,) in self.sql("SELECT user_id FROM tallies WHERE losses")]
+
+    def requests(self, method, part="/channels/"):
+        return [r for r in self.env.http_requests if r.method == method and part in r.path]
+
+    def pinged(self):
+        """Whom each of the bot's messages and edits was allowed to notify."""
+        bodies = [r.json or {} for r in self.env.http_requests if r.method != "PUT"]
+        rules = [b.get("data", b).get("allowed_mentions") for b in bodies if "components" in str(b)]
+        assert rules
+        assert all(rule["parse"] == [] for rule in rules)
+        return [int(user) for rule in rules for user in rule.get("users", [])]
+
+    def newest_message(self, channel=None):
+        channel = channel or self.channel
+        return self.env.backend.get_message(channel.id, channel.last_message.id)
+
     async def beat(self, winner, loser, **options):
         await self.click(loser, await self.duel(winner, loser, **options), "Resign")
 
@@ -104,8 +136,7 @@ class World:
         raise AssertionError("It never happened")
 
     def last_dm(self, member):
-        channel = member.user.dm_channel
-        return self.env.backend.get_message(channel.id, channel.last_message.id)
+        return self.newest_message(member.user.dm_channel)
 
     def script_ai(self, *moves):
         """Make the AI play these cells, to reach an ending that a good player never allows."""
@@ -169,3 +200,8 @@ def private(result):
     assert result.acknowledged
     (message,) = (m for m in [result.response, *result.followups] if m and m.ephemeral)
     return text(message)
+
+
+def as_user_install(payload):
+    payload["authorizing_integration_owners"] = {"1": payload["member"]["user"]["id"]}
+    payload["member"]["permissions"] = str(1 << 50)  # This is Use External Apps.

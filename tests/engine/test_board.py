@@ -109,8 +109,44 @@ def test_a_board_is_immutable():
         board.x = 0
 
 
-@given(st.text() | st.text("XOxo./ ", max_size=30) | st.text("XO.", min_size=25, max_size=25))
+@given(
+    st.text() | st.text("XOxo0-_|,./ \n", max_size=30) | st.text("XO.", min_size=25, max_size=25)
+)
 def test_any_text_parses_or_is_refused(text):
     with suppress(EngineError):
         board = Board.parse(text)
         assert Board.parse(str(board)) == board
+
+
+SPELLINGS = [
+    "X___O____",
+    "x---o----",
+    "X--|-O-|---",
+    "X**;*O*;***",
+    "x,b,b,b,o,b,b,b,b,positive",
+    "X,,,,O,,,,",
+    "['X', ' ', ' ', ' ', 'O', ' ', ' ', ' ', ' ']",
+    "[:X, 2, 3, 4, :O, 6, 7, 8, 9]",
+    "X234O6789",
+    "X   O    ",
+    "X...0....",
+    "X000O0000",
+    "\N{CYRILLIC CAPITAL LETTER HA}...\N{CYRILLIC SMALL LETTER O}....",
+    "❌⬜⬜\n⬜⭕⬜\n⬜⬜⬜",
+    " X |   |   \n---+---+---\n   | O |   \n---+---+---\n   |   |   ",
+    "X| | \r\n-----\r\n |O| \r\n-----\r\n | | ",
+    "|X| | |\n| |O| |\n| | | |\n",
+    "X--\n-O-\n---",
+]
+
+
+@pytest.mark.parametrize("text", SPELLINGS)
+def test_every_spelling_with_one_meaning_is_read(text):
+    assert str(Board.parse(text)) == "X../.O./..."
+
+
+def test_other_spellings_are_refused_for_the_same_reasons():
+    with pytest.raises(EngineError, match="X has 2 marks and O has 0"):
+        Board.parse("XX_______")
+    with pytest.raises(EngineError, match="is not a cell"):
+        Board.parse("1,0,0,0,2,0,0,0,0")

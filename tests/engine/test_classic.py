@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from engine import Board, SelfPlayLog, choose_move
+from engine.learning.network import Trainer
 from engine.play import model_of
 from engine.variants.three import classic
 from engine.variants.three.solver import open_positions
@@ -64,3 +65,16 @@ def test_a_log_of_one_game_always_gives_a_legal_move():
     decisions = {board: choose_move(board, log, "classic") for board in open_positions()}
     assert all(decision.move in board.free for board, decision in decisions.items())
     assert {decision.basis for decision in decisions.values()} == {"opening", "network", "fallback"}
+
+
+def test_a_large_log_costs_no_more_training_and_keeps_its_exact_lists(log, monkeypatch):
+    sizes, fit = [], Trainer.fit
+    monkeypatch.setattr(Trainer, "fit", lambda *a: sizes.append(len(a[1])) or fit(*a))
+    large, board = SelfPlayLog.generate(500_000, seed=1), Board.from_moves([0, 4])
+    decision = choose_move(board, large, "classic")
+    assert sum(c.games for c in decision.candidates) > 6000
+    assert sizes == [pytest.approx(classic.MOST_SAMPLES, abs=15)]
+    # A log of the usual size is never thinned, so there it is the article's method to the letter.
+    index = model_of(log).index
+    rows = (index.rows(board) for board in open_positions() if board.ply == 2)
+    assert max(sum(row.times for row in each) for each in rows) <= classic.MOST_SAMPLES

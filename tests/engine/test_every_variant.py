@@ -125,10 +125,7 @@ def test_a_review_blames_moves_that_were_played_and_offers_legal_ones(variant):
 
 
 def test_a_larger_log_gets_a_better_grade(variant):
-    poor, good = (
-        variant.grade(model_of(log_of(variant, games)), "auto", lambda: None)
-        for games in (10, 20_000)
-    )
+    poor, good = (variant.grade(model_of(log_of(variant, games)), "auto") for games in (10, 20_000))
     assert good.mistakes + good.margin < poor.mistakes <= poor.positions == good.positions
     assert (good.margin == 0) == variant.solved
 

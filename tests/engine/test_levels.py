@@ -14,7 +14,7 @@ from engine.variants.three.audit import audit
 
 
 def grade(log, backend="auto"):
-    return BY_KEY["3x3"].grade(model_of(log), backend, lambda: None)
+    return BY_KEY["3x3"].grade(model_of(log), backend)
 
 
 @pytest.mark.parametrize("seed", [11, 12])

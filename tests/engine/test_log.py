@@ -1,7 +1,9 @@
+import zlib
+
 import numpy as np
 import pytest
 
-from engine import SelfPlayLog
+from engine import Board, SelfPlayLog, choose_move
 from engine.errors import EngineError
 
 
@@ -37,3 +39,34 @@ def test_packing_is_compact_and_lossless(log):
 def test_bad_arguments_are_refused(arguments):
     with pytest.raises(EngineError):
         SelfPlayLog.generate(**arguments)
+
+
+@pytest.mark.parametrize(
+    "game", [[0, 1], [0, 3, 1, 4, 2, 5], [0, 3, 0, 4, 1, 5], [0, 3, -1, 1, 4, 2], []], ids=str
+)
+def test_a_packed_game_that_is_unfinished_or_illegal_is_refused(game):
+    moves = np.array([game + [-1] * (9 - len(game))], dtype=np.int8)
+    with pytest.raises(EngineError, match="unfinished or breaks the rules"):
+        SelfPlayLog.unpack(zlib.compress(moves), 3)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        (lambda log: choose_move("X........", log), "`board` is a str.*Board.parse"),
+        (lambda log: choose_move(log, Board()), "`board` is a SelfPlayLog"),
+        (lambda log: choose_move(Board(), "games.csv"), "`log` is a str"),
+        (lambda log: choose_move(Board(), log, seed=0.5), "seed must be a whole number"),
+        (lambda log: Board(4).play(0), "no board of size 4"),
+        (lambda log: Board("X........"), "no board of size"),
+        (lambda log: Board().play("5"), "cell must be a whole number"),
+        (lambda log: Board.parse(None), "short text"),
+        (lambda log: Board.from_moves(4), "list of cells"),
+        (lambda log: SelfPlayLog.generate(1e4), "games must be a whole number"),
+        (lambda log: SelfPlayLog.generate(10, seed="x"), "seed must be a whole number"),
+        (lambda log: SelfPlayLog.from_csv(None), "path"),
+    ],
+)
+def test_a_wrong_kind_of_argument_is_named(log, mistake, cause):
+    with pytest.raises(EngineError, match=cause):
+        mistake(log)

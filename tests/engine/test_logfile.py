@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from engine import SelfPlayLog
 from engine.errors import EngineError
 from engine.learning.logfile import parsing
+from engine.learning.logfile.rows import rows_of
 
 SMALL = SelfPlayLog.generate(games=12, seed=5)
 
@@ -139,3 +140,17 @@ def test_a_mangled_file_is_refused_or_loses_only_whole_games(text, data):
     with suppress(EngineError):
         games = load(text[:start].encode() + noise + text[end:].encode()).moves
         assert np.array_equal(games, SMALL.moves)
+
+
+def test_a_fork_ply_from_the_articles_sequel_is_worked_out_afresh():
+    moves = [0, 1, 8, 4, 5, 6, 2]
+    rows = (",".join(f'"{field}"' for field in row) for row in rows_of(moves, fork_ply=4))
+    load("\n".join(rows)).to_csv("out.csv")
+    assert {row[5] for row in csv.reader(Path("out.csv").read_text().splitlines())} == {""}
+
+
+def test_an_import_reports_its_progress():
+    SelfPlayLog.generate(2500, seed=1).to_csv("in.csv")
+    heard = []
+    SelfPlayLog.from_csv("in.csv", progress=heard.append)
+    assert heard == [1000, 2000, 2500]

@@ -12,20 +12,8 @@ from tests.messages import button_id, position, text
 from tests.process.actions import ALICE, BOB, click, new_board
 from tests.standin import payloads
 from tests.standin.chaos import kill_at_random
+from tests.standin.faults import failing, failing_after_it_worked, once, rate_limit, reset
 from tests.standin.process import until
-from tests.standin.server import answer, error
-
-
-def once(discord, word, fault):
-    """Apply `fault` to the next request whose path has `word` in it."""
-
-    async def apply(request, handler):
-        if word not in request.path:
-            return await handler(request)
-        discord.fault = None
-        return await fault(request, handler)
-
-    discord.fault = apply
 
 
 async def shell(bot, *arguments):
@@ -40,22 +28,9 @@ async def test_kills_at_random_moments_lose_nothing(discord, bot):
     assert counts["finished games"] > 0
 
 
-async def rate_limited(request, handler):
-    return answer({"retry_after": 0.2, "global": False}, 429, Via="1.1 stand-in")
-
-
-async def failing(request, handler):
-    return error(502, 0)
-
-
-async def failing_after_it_worked(request, handler):
-    await handler(request)
-    return error(500, 0)
-
-
-async def test_rate_limits_and_server_errors_cost_only_time(discord, bot):
+async def test_rate_limits_server_errors_and_resets_cost_only_time(discord, bot):
     await bot.start()
-    for fault in (rate_limited, failing, failing_after_it_worked):
+    for fault in (rate_limit(0.2), failing(502), failing_after_it_worked, reset):
         once(discord, "callback", fault)
         board = await new_board(discord)
         await until(lambda b=board: bot.sql("SELECT 1 FROM games WHERE message_id = ?", b.id))
@@ -66,7 +41,7 @@ async def test_rate_limits_and_server_errors_cost_only_time(discord, bot):
     assert "ERROR" not in bot.output
 
 
-async def test_an_answer_that_never_arrives_is_made_good_by_the_sweep(discord, bot):
+async def test_an_answer_that_never_arrives_is_made_good_by_the_queue(discord, bot):
     await bot.start()
     board = await new_board(discord)
     expired = await discord.click(ALICE, board, button_id(board, 0))

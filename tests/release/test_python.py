@@ -106,3 +106,10 @@ def test_a_log():
 def test_bad_input_is_a_value_error(log, mistake):
     with pytest.raises(ValueError, match=r"\w+"):
         mistake(log)
+
+
+async def test_a_client_that_never_connected_can_be_closed():
+    client = bot.create_bot()
+    await client.close()
+    await client.close()
+    assert client.is_closed()

@@ -70,6 +70,7 @@ def check_after_kill(discord, bot):
                 shown in (".", kept)
                 for shown, kept in zip(position(message), board.cells, strict=True)
             )
+    return stored
 
 
 async def kill_at_random(discord, bot, kills, seed):

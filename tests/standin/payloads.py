@@ -36,13 +36,20 @@ def message(message_id, channel_id, components):
     }
 
 
+def channel(guild_id):
+    """Each guild has one channel, with the guild's own ID."""
+    return {"id": str(guild_id), "type": 0, "name": "general", "position": 0}
+
+
+def guild(guild_id):
+    return {"id": str(guild_id), "unavailable": False, "channels": [channel(guild_id)]}
+
+
 def member():
     return {"roles": [], "joined_at": None, "flags": 0, "permissions": str(MANAGE_SERVER)}
 
 
 def interaction(interaction_id, kind, user_id, guild_id, data):
-    """Each guild has one channel, with the guild's own ID."""
-    channel = {"id": str(guild_id), "type": 0, "name": "general", "position": 0}
     return {
         "id": str(interaction_id),
         "application_id": str(APPLICATION),
@@ -51,7 +58,7 @@ def interaction(interaction_id, kind, user_id, guild_id, data):
         "version": 1,
         "data": data,
         "guild_id": str(guild_id),
-        "channel": channel,
+        "channel": channel(guild_id),
         "member": member() | {"user": user(user_id)},
         "attachment_size_limit": 1 << 23,
         "app_permissions": "1024",

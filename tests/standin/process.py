@@ -39,7 +39,7 @@ class BotProcess:
         return (self.folder / "output.txt").read_text()
 
     async def launch(self):
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("TTT_")}
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("TTT_", "PORT"))}
         launcher = Path(__file__).with_name("launch.py")
         with (self.folder / "output.txt").open("a") as output:
             self.child = await asyncio.create_subprocess_exec(
@@ -51,7 +51,7 @@ class BotProcess:
             )
 
     async def start(self):
-        self.discord.sockets.clear()
+        await self.discord.drop_gateway()
         await self.launch()
         await until(
             lambda: (

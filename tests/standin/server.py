@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import math
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -29,7 +30,16 @@ def error(status, code):
 class Message:
     id: int
     guild: int
-    components: list = field(default_factory=list)
+    history: list = field(default_factory=list)
+    """Each entry is a time, and what the message showed from then on."""
+
+    @property
+    def components(self):
+        return self.history[-1][1]
+
+    @components.setter
+    def components(self, shown):
+        self.history.append((time.perf_counter(), shown))
 
     def payload(self):
         return payloads.message(self.id, self.guild, self.components)
@@ -64,6 +74,12 @@ class StandIn:
         self.exchanges = {}
         self.sockets = {}
         self.resumes = 0
+        self.guilds = [GUILD]
+        self.down_shards = set()
+        self.logins_left, self.logins_back_in = 1000, 0
+        self.pings = []
+        self.connections = []
+        """Each entry is a shard, when it connected, and when it lost the connection."""
         self._ids = itertools.count(time.time_ns() // 1000)
         self._sequence = itertools.count(1)
 
@@ -80,6 +96,7 @@ class StandIn:
                 web.post(api + "/interactions/{id}/{token}/callback", self._callback),
                 web.post(hook, self._followup),
                 web.route("*", hook + "/messages/{message}", self._message),
+                web.post(api + "/channels/{channel}/messages", self._send),
                 web.patch(api + "/channels/{channel}/messages/{message}", self._message),
             ]
         )
@@ -100,9 +117,10 @@ class StandIn:
         data = {"custom_id": custom_id, "component_type": 2}
         return await self._dispatch(3, user, message.guild, data, message)
 
-    async def drop_gateway(self):
-        for shard in list(self.sockets):
-            await self.sockets.pop(shard).close(code=4000)
+    async def drop_gateway(self, only=None):
+        for shard in list(self.sockets) if only is None else [only]:
+            if socket := self._lost(shard):
+                await socket.close(code=4000)
 
     async def _dispatch(self, kind, user, guild, data, message):
         exchange = Exchange(next(self._ids), guild, message)
@@ -127,23 +145,40 @@ class StandIn:
                 match json.loads(frame.data):
                     case {"op": 1}:
                         await socket.send_json({"op": 11})
+                    case {"op": 2 | 6, "d": asked} if _shard_in(asked) in self.down_shards:
+                        await socket.close(code=4000)
                     case {"op": 2, "d": identity}:
-                        shard = identity.get("shard", [0])[0]
+                        shard = _shard_in(identity)
                         await self._event(socket, "READY", self._ready(shard))
-                        self.sockets[shard] = socket
+                        for guild in self._guilds_on(shard):
+                            await self._event(socket, "GUILD_CREATE", payloads.guild(guild))
+                        self._connected(shard, socket)
                     case {"op": 6, "d": resume}:
-                        shard = int(resume["session_id"])
+                        shard = _shard_in(resume)
                         await self._event(socket, "RESUMED", {})
-                        self.sockets[shard] = socket
+                        self._connected(shard, socket)
                         self.resumes += 1
         if self.sockets.get(shard) is socket:
-            del self.sockets[shard]
+            self._lost(shard)
         return socket
+
+    def _connected(self, shard, socket):
+        self.sockets[shard] = socket
+        self.connections.append([shard, time.perf_counter(), math.inf])
+
+    def _lost(self, shard):
+        for connection in self.connections:
+            if connection[0] == shard:
+                connection[2] = min(connection[2], time.perf_counter())
+        return self.sockets.pop(shard, None)
+
+    def _guilds_on(self, shard):
+        return [guild for guild in self.guilds if (guild >> 22) % self.shards == shard]
 
     def _ready(self, shard):
         return {
             "user": payloads.user(payloads.APPLICATION),
-            "guilds": [],
+            "guilds": [{"id": str(g), "unavailable": True} for g in self._guilds_on(shard)],
             "session_id": str(shard),
             "shard": [shard, self.shards],
             "resume_gateway_url": self._address,
@@ -168,7 +203,12 @@ class StandIn:
         return answer(payloads.application())
 
     async def _gateway_address(self, request):
-        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        limit = {
+            "total": 1000,
+            "remaining": self.logins_left,
+            "reset_after": 1000 * self.logins_back_in,
+            "max_concurrency": 1,
+        }
         return answer({"url": self._address, "shards": self.shards, "session_start_limit": limit})
 
     async def _sync(self, request):
@@ -214,11 +254,25 @@ class StandIn:
             message.components = (await _body(request))["components"]
         return answer(message.payload())
 
-    def _post(self, exchange, data):
-        message = Message(next(self._ids), exchange.guild, data.get("components", []))
+    async def _send(self, request):
+        guild = int(request.match_info["channel"])
+        return answer(self._new_message(guild, await _body(request)).payload())
+
+    def _new_message(self, guild, data):
+        message = Message(next(self._ids), guild)
+        message.components = data.get("components", [])
         self.messages[message.id] = message
+        self.pings += map(int, data.get("allowed_mentions", {}).get("users", []))
+        return message
+
+    def _post(self, exchange, data):
+        message = self._new_message(exchange.guild, data)
         (exchange.notices if data.get("flags", 0) & EPHEMERAL else exchange.posted).append(message)
         return message
+
+
+def _shard_in(login):
+    return int(login["session_id"]) if "session_id" in login else login.get("shard", [0])[0]
 
 
 async def _body(request):

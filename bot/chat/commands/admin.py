@@ -8,17 +8,17 @@ from discord.app_commands import Choice, Range
 
 from bot.chat.commands import configure
 from bot.chat.commands.describe import BOARDS, about, choices, options
+from bot.chat.commands.game_list import refreshing
+from bot.chat.commands.marks import checked_mark
 from bot.chat.commands.retrain import retrain
 from bot.chat.interactions.access import check_admin
 from bot.chat.interactions.reply import Reply
 from bot.chat.interactions.router import ButtonRouter
 from bot.chat.interactions.runner import InteractionRunner
-from bot.chat.maintenance import Maintenance
 from bot.chat.views.admin import settings_view, status_view
 from bot.chat.views.buttons import Action, ButtonId
 from bot.chat.views.lists import server_games_view
 from bot.chat.views.parts import View
-from bot.domain.game import Ending
 from bot.errors import Refusal
 from bot.i18n import catalogues
 from bot.services import Services
@@ -34,9 +34,7 @@ Playable = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel
 class AdminCommands(app_commands.Group):
     """The commands for a server's admins, and the buttons on their answers."""
 
-    def __init__(
-        self, services: Services, runner: InteractionRunner, maintenance: Maintenance
-    ) -> None:
+    def __init__(self, services: Services, runner: InteractionRunner) -> None:
         super().__init__(
             name="ttt-admin",
             description=about("admin"),
@@ -48,7 +46,6 @@ class AdminCommands(app_commands.Group):
         )
         self._services = services
         self._runner = runner
-        self._maintenance = maintenance
 
     @app_commands.command(description=about("retrain"))
     @options("retrain")
@@ -96,8 +93,8 @@ class AdminCommands(app_commands.Group):
             values = {
                 "level": level,
                 "move_time": move_time,
-                "x_face": x_mark and await configure.checked_mark(guild, x_mark),
-                "o_face": o_mark and await configure.checked_mark(guild, o_mark),
+                "x_face": x_mark and await checked_mark(guild, x_mark),
+                "o_face": o_mark and await checked_mark(guild, o_mark),
                 "colour": colour and configure.checked_colour(colour),
                 "language": language,
                 "open_games": open_games,
@@ -121,6 +118,7 @@ class AdminCommands(app_commands.Group):
 
     def register(self, router: ButtonRouter) -> None:
         router.register(Action.END, self._end_game)
+        router.register(Action.END_INVITATION, self._end_game)
         router.register(Action.GAMES, self._turn_page)
 
     async def _end_game(self, reply: Reply, button: ButtonId) -> None:
@@ -128,9 +126,11 @@ class AdminCommands(app_commands.Group):
         game = await self._services.turns.get(button.subject)
         if game.guild_id != reply.guild_id:
             raise Refusal("unknown_button")
-        ended = await self._services.turns.close(game, Ending.ADMIN)
-        await reply.update(await self._open(reply, button.step, button.value))
-        await self._maintenance.redraw_soon(ended)
+        only_invitation = button.action is Action.END_INVITATION
+        async with refreshing(reply, lambda: self._open(reply, button.step, button.value)):
+            await self._services.turns.end_as_admin(
+                game, reply.user_id, only_invitation=only_invitation
+            )
 
     async def _turn_page(self, reply: Reply, button: ButtonId) -> None:
         check_admin(reply.interaction, self._services.settings)

@@ -6,25 +6,11 @@ from typing import Any
 
 import discord
 
-from bot.domain.guild_settings import GuildSettings, standard_emoji
+from bot.domain.guild_settings import GuildSettings
 from bot.errors import Refusal
 
 RESETS = ("channels", "roles", "marks", "everything")
 AUTOMATIC = "auto"
-
-
-async def checked_mark(guild: discord.Guild, typed: str) -> str:
-    typed = typed.strip()
-    custom = re.fullmatch(r"<a?:\w{2,32}:([0-9]{1,20})>", typed)
-    if custom is None:
-        return standard_emoji(typed)
-    try:
-        emoji = await guild.fetch_emoji(int(custom[1]))
-    except discord.HTTPException as error:
-        if error.status not in (400, 403, 404):
-            raise
-        raise Refusal("bad_mark") from None
-    return str(emoji)
 
 
 def checked_colour(typed: str) -> int:

@@ -30,7 +30,7 @@ class GameButtons:
         def on(action: Action, handler: GameHandler, *, free: bool = False) -> None:
             router.register(action, partial(self._click, handler), free=free)
 
-        coach = Coach(self._services)
+        coach = Coach(self._services, self._boards)
         on(Action.CELL, self._cell, free=True)
         on(Action.RESIGN, self._resign, free=True)
         on(Action.ACCEPT, self._accept, free=True)
@@ -45,14 +45,18 @@ class GameButtons:
         with self._boards.watching(button.subject):
             stored = await self._turns.get(button.subject)
             message = reply.interaction.message
-            if message is None or stored.channel_id != reply.interaction.channel_id:
+            if stored.damaged:
+                raise Refusal("damaged_game")
+            if message is None or stored.channel_id != reply.channel_id:
                 raise Refusal("unknown_button")
             if stored.message_id is None:  # The bot died just after posting it.
-                stored = await self._turns.posted(stored, message.id)
+                stored = await self._turns.change(
+                    stored, lambda game: game._replace(message_id=game.message_id or message.id)
+                )
             game = await self._services.deadlines.enforce(stored)
             ran_out = game.ending != stored.ending
             if to_draw := game if ran_out else await handler(reply, button, game):
-                await self._boards.show(reply, to_draw, reply.update)
+                await self._boards.update(reply, to_draw)
 
     async def _cell(self, reply: Reply, button: ButtonId, game: Game) -> Game:
         return await self._turns.move(game, reply.user_id, ply=button.step, cell=button.value)
@@ -70,5 +74,5 @@ class GameButtons:
         new = await self._lobby.rematch(game, await request_to_play(reply, self._services))
         if new.id == game.id:
             return new
-        await self._boards.post(reply, new)
+        await self._boards.post_new(reply, new)
         return None

@@ -4,12 +4,11 @@ import discord
 from discord import app_commands
 
 from bot.chat.commands.describe import BOARDS, about, options
+from bot.chat.commands.game_list import GameList
 from bot.chat.interactions.reply import Reply
 from bot.chat.interactions.router import ButtonRouter
 from bot.chat.interactions.runner import InteractionRunner
-from bot.chat.maintenance import Maintenance
 from bot.chat.views.buttons import Action, ButtonId
-from bot.chat.views.lists import my_games_view
 from bot.chat.views.parts import View, card
 from bot.chat.views.records import confirm_erase_view, leaderboard_view, stats_view
 from bot.domain.game import NO_GUILD
@@ -21,14 +20,11 @@ from engine.variants import BY_ID, BY_KEY, DEFAULT_VARIANT, AnyVariant
 class MemberCommands(app_commands.Group):
     """The commands that anyone may use, and the buttons on their answers."""
 
-    def __init__(
-        self, services: Services, runner: InteractionRunner, maintenance: Maintenance
-    ) -> None:
+    def __init__(self, services: Services, runner: InteractionRunner, game_list: GameList) -> None:
         super().__init__(name="ttt", description=about("ttt"))
-        self._services = services
         self._records = services.records
         self._runner = runner
-        self._maintenance = maintenance
+        self._game_list = game_list
 
     @app_commands.command(description=about("stats"))
     @options("stats")
@@ -49,7 +45,7 @@ class MemberCommands(app_commands.Group):
 
     @app_commands.command(description=about("games"))
     async def games(self, interaction: discord.Interaction) -> None:
-        await self._runner.show(interaction, self._games)
+        await self._runner.show(interaction, self._game_list.view)
 
     @app_commands.command(description=about("help"))
     async def help(self, interaction: discord.Interaction) -> None:
@@ -60,7 +56,6 @@ class MemberCommands(app_commands.Group):
         router.register(Action.ERASE, self._confirm_erase)
         router.register(Action.ERASED, self._erase)
         router.register(Action.KEEP, self._keep)
-        router.register(Action.LEAVE, self._leave)
 
     async def _turn_page(self, reply: Reply, button: ButtonId) -> None:
         if button.step not in BY_ID:
@@ -77,15 +72,6 @@ class MemberCommands(app_commands.Group):
     async def _keep(self, reply: Reply, _: ButtonId) -> None:
         await reply.update(await self._stats(reply, None))
 
-    async def _leave(self, reply: Reply, button: ButtonId) -> None:
-        turns = self._services.turns
-        game = await turns.get(button.subject)
-        game.mark_of(reply.user_id)
-        await self._maintenance.check_message(game)
-        game = await turns.change(game, lambda game: game.left(reply.user_id))
-        await reply.update(await self._games(reply))
-        await self._maintenance.redraw_soon(game)
-
     async def _stats(self, reply: Reply, member: discord.User | None) -> View:
         user_id = member.id if member else reply.user_id
         own = user_id == reply.user_id
@@ -96,10 +82,6 @@ class MemberCommands(app_commands.Group):
     async def _leaderboard(self, reply: Reply, variant: AnyVariant, page: int) -> View:
         leaders = await self._records.leaderboard(reply.guild_id, variant, page)
         return leaderboard_view(reply.t, variant, leaders)
-
-    async def _games(self, reply: Reply) -> View:
-        games = await self._services.open_games.of(reply.user_id, reply.guild_id)
-        return my_games_view(reply.t, games)
 
     async def _help(self, reply: Reply) -> View:
         return card(*(reply.t(f"help.{part}") for part in ("play", "levels", "learning", "more")))

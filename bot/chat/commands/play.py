@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.chat.board_updater import BoardUpdater
 from bot.chat.commands.describe import BOARDS, about, choices, options
-from bot.chat.interactions.access import check_others_can_see, request_to_play
+from bot.chat.interactions.access import check_guest, check_others_can_see, request_to_play
 from bot.chat.interactions.reply import Reply
 from bot.chat.interactions.runner import InteractionRunner
 from bot.errors import Refusal
@@ -62,7 +62,7 @@ class PlayCommands:
         if opponent and is_open:
             raise Refusal("open_or_opponent")
         if not is_open and (opponent is None or opponent == reply.interaction.client.user):
-            await self._boards.post(
+            await self._boards.post_new(
                 reply, await self._lobby.play_ai(request, variant, level, first)
             )
             return
@@ -71,5 +71,7 @@ class PlayCommands:
         if level:
             raise Refusal("level_in_duel")
         check_others_can_see(reply.interaction)
+        if opponent:
+            check_guest(reply.interaction, opponent, request.settings)
         game = await self._lobby.invite(request, variant, opponent.id if opponent else None, first)
-        await self._boards.post(reply, game, ping=await self._lobby.whom_to_ping(game))
+        await self._boards.post_new(reply, game)

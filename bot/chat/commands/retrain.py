@@ -5,8 +5,9 @@ import logging
 from collections.abc import Awaitable
 from contextlib import suppress
 
+from bot.chat.failures import UNREACHABLE
 from bot.chat.interactions.access import is_operator
-from bot.chat.interactions.reply import UNREACHABLE, Reply
+from bot.chat.interactions.reply import Reply
 from bot.chat.views.admin import progress_view, report_view
 from bot.chat.views.parts import View, card
 from bot.errors import Refusal
@@ -34,10 +35,15 @@ async def retrain(
         raise Refusal("operators_only")
     with training.reserve(games) as progress:
         if not operator:
-            await training.start_cooldown()
+            await training.check_cooldown()
         posted = await reply.post(progress_view(reply.t, 0))
         work = asyncio.create_task(
-            _outcome(reply.t, training.retrain(progress, seed, variant, force=force))
+            _outcome(
+                reply.t,
+                training.retrain(
+                    progress, seed, variant, force=force, starts_cooldown=not operator
+                ),
+            )
         )
         try:
             while not (await asyncio.wait([work], timeout=PROGRESS_EVERY))[0]:

@@ -1,5 +1,9 @@
 """Who may do what, judged afresh for each interaction."""
 
+from copy import copy
+from types import SimpleNamespace
+from typing import cast
+
 import discord
 
 from bot.chat.interactions.reply import Reply
@@ -34,18 +38,18 @@ def is_operator(interaction: discord.Interaction, settings: Settings) -> bool:
 async def request_to_play(reply: Reply, services: Services) -> Request:
     """Refuses anyone whom the server's settings keep out."""
     interaction = reply.interaction
-    assert interaction.channel_id is not None
     server = await services.guilds.settings(reply.guild_id)
-    if isinstance(interaction.user, discord.Member):
-        _check_channel(interaction, interaction.user.guild, server)
-        _check_roles(interaction.user, server)
+    if interaction.guild_id:
+        _check_channel(interaction, server)
+        if roles := _missing_roles(interaction, interaction.user, server):
+            raise Refusal("wrong_role", roles=roles)
     return Request(
         id=interaction.id,
         user_id=reply.user_id,
         guild_id=reply.guild_id,
-        channel_id=interaction.channel_id,
+        channel_id=reply.channel_id,
         language=(interaction.guild_locale or interaction.locale).value,
-        reachable=interaction.context.dm_channel or not _user_install_only(interaction),
+        reachable=interaction.context.dm_channel or _is_member(interaction),
         settings=server,
     )
 
@@ -59,23 +63,74 @@ def check_others_can_see(interaction: discord.Interaction) -> None:
         raise Refusal("no_external_apps")
 
 
-def _user_install_only(interaction: discord.Interaction) -> bool:
-    return interaction.is_user_integration() and not interaction.is_guild_integration()
-
-
-# A channel or role that has been deleted is passed over, or it could lock everyone out.
-
-
-def _check_channel(
-    interaction: discord.Interaction, guild: discord.Guild, server: GuildSettings
+def check_guest(
+    interaction: discord.Interaction, guest: discord.abc.User, server: GuildSettings
 ) -> None:
-    allowed = [channel for channel in server.channels if guild.get_channel(channel)]
+    if roles := _missing_roles(interaction, guest, server):
+        raise Refusal("guest_lacks_role", roles=roles)
+
+
+async def can_see_here(interaction: discord.Interaction, user_id: int) -> bool:
+    """Whether this person is known to have access to the interaction's channel."""
+    guild, channel = _known_guild(interaction), interaction.channel
+    # A thread may be private, which permissions do not show.
+    if guild is None or not isinstance(channel, discord.abc.GuildChannel):
+        return False
+    try:
+        return channel.permissions_for(await guild.fetch_member(user_id)).view_channel
+    except discord.NotFound:
+        return False
+
+
+def _is_member(interaction: discord.Interaction) -> bool:
+    """Whether the bot is in this server. An install without the `bot` scope has only commands."""
+    joined = interaction.client.get_guild(interaction.guild_id or 0) is not None
+    return joined and not _user_install_only(interaction)
+
+
+def _user_install_only(interaction: discord.Interaction) -> bool:
+    if interaction.is_guild_integration():
+        return False
+    # `is_user_integration` is true only for the person who installed the app.
+    joined = interaction.client.get_guild(interaction.guild_id or 0) is not None
+    return interaction.is_user_integration() or not joined
+
+
+def _known_guild(interaction: discord.Interaction) -> discord.Guild | None:
+    """The server, if the bot has been sent its channels and roles."""
+    guild = interaction.client.get_guild(interaction.guild_id or 0)
+    return None if guild is None or guild.unavailable else guild
+
+
+# A channel or role that is known to be deleted is passed over, or it could lock everyone out.
+
+
+def _check_channel(interaction: discord.Interaction, server: GuildSettings) -> None:
+    guild = _known_guild(interaction)
+    allowed = [channel for channel in server.channels if not guild or guild.get_channel(channel)]
     here = {interaction.channel_id, getattr(interaction.channel, "parent_id", None)}
     if allowed and here.isdisjoint(allowed):
         raise Refusal("wrong_channel", channels=", ".join(f"<#{channel}>" for channel in allowed))
 
 
-def _check_roles(member: discord.Member, server: GuildSettings) -> None:
-    allowed = [role for role_id in server.roles if (role := member.guild.get_role(role_id))]
-    if allowed and set(member.roles).isdisjoint(allowed):
-        raise Refusal("wrong_role", roles=", ".join(role.mention for role in allowed))
+def _missing_roles(
+    interaction: discord.Interaction, person: discord.abc.User, server: GuildSettings
+) -> str | None:
+    """The roles of which this person would need one, or None if they may play."""
+    guild = _known_guild(interaction)
+    allowed = [role for role in server.roles if not guild or guild.get_role(role)]
+    if not allowed or interaction.guild_id in allowed:  # The @everyone role has the server's ID.
+        return None
+    if isinstance(person, discord.Member) and any(_has_role(person, role) for role in allowed):
+        return None
+    return ", ".join(f"<@&{role}>" for role in allowed)
+
+
+def _has_role(member: discord.Member, role_id: int) -> bool:
+    """The interaction lists the member's roles, but discord.py shows only those that it has cached.
+
+    So ask a copy of the member, in a stand-in for the server that knows every role.
+    """
+    asked = copy(member)
+    asked.guild = cast(discord.Guild, SimpleNamespace(get_role=discord.Object))
+    return asked.get_role(role_id) is not None

@@ -8,6 +8,8 @@ from bot.errors import Refusal
 
 MOST_AT_ONCE = 400
 """With more interactions than this under way, answers would miss Discord's deadline."""
+KEPT_FOR_THE_QUIET, QUIET = 100, 5
+"""One server must not shut out the rest, so this many more may come from servers with so few."""
 MOST_AT_ONCE_EACH = 8
 MOST_REMEMBERED = 20_000
 MINUTE = 60
@@ -19,25 +21,31 @@ class Limits:
     def __init__(self, per_minute: int, now: Callable[[], int]) -> None:
         self._cost = MINUTE / per_minute
         self._now = now
-        self._under_way: Counter[int] = Counter()
+        self._of_person: Counter[int] = Counter()
+        self._of_place: Counter[int] = Counter()
         self._total = 0
         self._paid_off_at: OrderedDict[int, float] = OrderedDict()
 
     @contextmanager
-    def admit(self, user_id: int) -> Iterator[None]:
-        if self._under_way[user_id] >= MOST_AT_ONCE_EACH:
+    def admit(self, user_id: int, place: int) -> Iterator[None]:
+        """`place` is the server, or the DM."""
+        if self._of_person[user_id] >= MOST_AT_ONCE_EACH:
             raise Refusal("slow_down")
-        if self._total >= MOST_AT_ONCE:
+        is_quiet = self._of_place[place] < QUIET
+        if self._total >= MOST_AT_ONCE + (KEPT_FOR_THE_QUIET if is_quiet else 0):
             raise Refusal("busy")
-        self._total += 1
-        self._under_way[user_id] += 1
+        self._count(user_id, place, +1)
         try:
             yield
         finally:
-            self._total -= 1
-            self._under_way[user_id] -= 1
-            if not self._under_way[user_id]:
-                del self._under_way[user_id]
+            self._count(user_id, place, -1)
+
+    def _count(self, user_id: int, place: int, change: int) -> None:
+        self._total += change
+        for counts, key in ((self._of_person, user_id), (self._of_place, place)):
+            counts[key] += change
+            if not counts[key]:
+                del counts[key]
 
     def charge(self, user_id: int) -> None:
         """Count one command. A person may run up to a minute's worth into debt."""

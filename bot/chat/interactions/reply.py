@@ -1,14 +1,17 @@
 """The answer to one interaction, whatever has already been sent for it."""
 
 import asyncio
+import io
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-import aiohttp
 import discord
 
-from bot.chat.views.parts import View, card
+from bot.chat import failures
+from bot.chat.failures import RESET, UNREACHABLE, NoAnswerError, brief, code_of
+from bot.chat.views.parts import PICTURE, View, card
 from bot.domain.game import NO_GUILD
 from bot.i18n import texts_for
 
@@ -17,9 +20,9 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 Edit = Callable[[View], Awaitable[object]]
 
-ALREADY_ACKNOWLEDGED = 40060
-UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
-"""A request to Discord can fail with any of these."""
+FIRST_TIMEOUT = 4
+"""Discord refuses a first response after three seconds, so there is no use in waiting longer."""
+TRIES = 3
 
 
 class Posted(NamedTuple):
@@ -27,6 +30,8 @@ class Posted(NamedTuple):
 
     id: int
     edit: Edit
+    notified: bool = True
+    """A message that takes the place of "thinking…" is an edit, and an edit notifies nobody."""
 
 
 class Reply:
@@ -37,83 +42,127 @@ class Reply:
         self.interaction = interaction
         self.user_id = interaction.user.id
         self.guild_id = interaction.guild_id or NO_GUILD
+        self.channel_id = interaction.channel_id or 0
         self.t = texts_for(interaction.locale.value)
         self._private = private
         self._acknowledged = False
+        self._in_doubt = False  # A first response failed in such a way that it may have arrived.
         self._placeholder = False  # Discord is showing "thinking…" in place of our message.
         self._lock = asyncio.Lock()
 
     async def defer(self) -> None:
         """Stop Discord's three-second clock, unless an answer already has."""
         async with self._lock:
-            if self._acknowledged:
-                return
             is_command = self.interaction.message is None
+            response = self.interaction.response
             try:
-                await self.interaction.response.defer(ephemeral=self._private, thinking=is_command)
+                if await self._first(
+                    lambda: response.defer(ephemeral=self._private, thinking=is_command)
+                ):
+                    self._placeholder = is_command
             except UNREACHABLE as error:
-                logger.warning("Could not defer an interaction: %s", error)
-            else:
-                self._acknowledged, self._placeholder = True, is_command
+                logger.warning("Could not defer an interaction: %s", brief(error))
 
     async def update(self, view: View) -> None:
         """Replace the message whose button was clicked."""
         async with self._lock:
-            response = self.interaction.response
-            if self._acknowledged or not await self._first(response.edit_message(view=view)):
+            if not await self._first(lambda: self.interaction.response.edit_message(view=view)):
                 await self._edit_original(view)
 
     async def post(
-        self,
-        view: View,
-        *,
-        private: bool = True,
-        files: Sequence[discord.File] = (),
-        ping: int | None = None,
+        self, view: View, *, private: bool = True, png: bytes | None = None, ping: int | None = None
     ) -> Posted:
         """Send a new message. It notifies nobody but `ping`."""
-        interaction = self.interaction
-        mentions = discord.AllowedMentions.none()
-        mentions.users = [discord.Object(ping)] if ping else False
-        async with self._lock:
-            if not self._acknowledged:
-                sent = await self._first(
-                    interaction.response.send_message(
-                        view=view, ephemeral=private, files=files, allowed_mentions=mentions
-                    )
-                )
-                message_id = sent and sent.message_id
-                return Posted(
-                    message_id or (await interaction.original_response()).id, self._edit_original
-                )
-            if self._placeholder:
-                self._placeholder = False
-                if private == self._private:
-                    filled = await interaction.edit_original_response(view=view, attachments=files)
-                    return Posted(filled.id, self._edit_original)
-                await interaction.delete_original_response()
-            followup = await interaction.followup.send(
-                view=view, ephemeral=private, files=files, allowed_mentions=mentions, wait=True
+        interaction, message_id = self.interaction, None
+
+        def files() -> list[discord.File]:
+            """A request uses its files up, so each try needs its own."""
+            return [discord.File(io.BytesIO(png), PICTURE)] if png else []
+
+        async def respond() -> None:
+            nonlocal message_id
+            sent = await interaction.response.send_message(
+                view=view, ephemeral=private, files=files(), allowed_mentions=only(ping)
             )
-            return Posted(followup.id, lambda view: followup.edit(view=view))
+            message_id = sent.message_id
+
+        async with self._lock:
+            if await self._first(respond):
+                message_id = message_id or (await _send(interaction.original_response)).id
+                return Posted(message_id, self._edit_original)
+            placeholder, self._placeholder = self._placeholder, False
+            if placeholder and private == self._private:
+                filled = await _send(
+                    lambda: interaction.edit_original_response(view=view, attachments=files())
+                )
+                return Posted(filled.id, self._edit_original, notified=False)
+            if placeholder:
+                # Until it is filled, a follow-up would only edit it and take on its privacy.
+                await self._edit_original(card("…"))
+            followup = await _send(
+                lambda: interaction.followup.send(
+                    view=view,
+                    ephemeral=private,
+                    files=files(),
+                    allowed_mentions=only(ping),
+                    wait=True,
+                ),
+                tries=TRIES if private else 1,  # A second public copy would be worse than none.
+            )
+            if placeholder:
+                with suppress(*UNREACHABLE):
+                    await _send(interaction.delete_original_response)
+            return Posted(followup.id, lambda view: _send(lambda: followup.edit(view=view)))
 
     async def tell(self, key: str, /, **values: object) -> None:
         """Send one private sentence. If Discord will not take it, there is no one else to tell."""
         try:
             await self.post(card(self.t(key, **values)))
         except UNREACHABLE as error:
-            logger.warning("Could not deliver %s: %s", key, error)
+            logger.warning("Could not deliver %s: %s", key, brief(error))
 
-    async def _first(self, response: Awaitable[T]) -> T | None:
-        """Send the initial response. None if a retry found that the first try had arrived."""
+    async def _first(self, respond: Callable[[], Awaitable[object]]) -> bool:
+        """Send the initial response. False if the interaction has had a different one already."""
+        if self._acknowledged:
+            return False
+        ours = True
         try:
-            result = await response
-        except discord.HTTPException as error:
-            if error.code != ALREADY_ACKNOWLEDGED:
+            await _send(respond, seconds=FIRST_TIMEOUT)
+        except UNREACHABLE as error:
+            if code_of(error) != failures.ALREADY_ACKNOWLEDGED:
+                self._in_doubt = self._in_doubt or failures.will_pass(error)
+                if isinstance(error, NoAnswerError):  # Unlike an edit, this cannot land late.
+                    raise TimeoutError(*error.args) from None
                 raise
-            result = None
+            ours = not self._in_doubt  # If nothing else was tried, a retry met its own first try.
         self._acknowledged = True
-        return result
+        return ours
 
     async def _edit_original(self, view: View) -> None:
-        await self.interaction.edit_original_response(view=view)
+        await _send(lambda: self.interaction.edit_original_response(view=view))
+
+
+def only(user_id: int | None) -> discord.AllowedMentions:
+    """Lets a message notify this person, and nobody else."""
+    mentions = discord.AllowedMentions.none()
+    mentions.users = [discord.Object(user_id)] if user_id else False
+    return mentions
+
+
+async def _send(
+    request: Callable[[], Awaitable[T]],
+    seconds: float = failures.REQUEST_TIMEOUT,
+    tries: int = TRIES,
+) -> T:
+    """Make a request with an interaction's token, trying again if the connection is reset.
+
+    These bypass discord.py's global rate limit, so it is safe to cancel one.
+    """
+    try:
+        async with asyncio.timeout(seconds):
+            for _ in range(tries - 1):
+                with suppress(*RESET):
+                    return await request()
+            return await request()
+    except TimeoutError:
+        raise NoAnswerError(f"no answer within {seconds} s") from None

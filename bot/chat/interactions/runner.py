@@ -6,8 +6,9 @@ from collections.abc import Awaitable, Callable
 
 import discord
 
+from bot.chat.failures import UNREACHABLE, brief
 from bot.chat.interactions.limits import Limits
-from bot.chat.interactions.reply import UNREACHABLE, Reply
+from bot.chat.interactions.reply import Reply
 from bot.chat.views.parts import View
 from bot.errors import Refusal, StoreError
 
@@ -41,7 +42,7 @@ class InteractionRunner:
         try:
             if self._closing:
                 raise Refusal("restarting")
-            with self._limits.admit(reply.user_id):
+            with self._limits.admit(reply.user_id, reply.guild_id or reply.channel_id):
                 if interaction.type is discord.InteractionType.application_command:
                     self._limits.charge(reply.user_id)
                 await handler(reply)
@@ -51,7 +52,7 @@ class InteractionRunner:
             logger.error("%s", error)
             await reply.tell("problem.storage")
         except UNREACHABLE as error:
-            logger.warning("Discord did not take an answer: %s", error)
+            logger.warning("Discord did not take an answer: %s", brief(error))
             await reply.tell("problem.discord")
         except Exception:
             logger.exception("Interaction %d failed", interaction.id)

@@ -20,7 +20,7 @@ def progress_view(t: Texts, share: float) -> View:
 
 
 def report_view(t: Texts, report: Report) -> View:
-    verdict = "turned_down" if not report.live else "forced" if report.weaker else "done"
+    verdict = "turned_down" if not report.live else "forced" if report.falls_short else "done"
     audit = lines(
         f"**{t('retrain.audit')}**",
         _grade(t, "retrain.before", report.before) if report.before else None,

@@ -23,7 +23,13 @@ def board_view(game: Game) -> View:
     if game.invited:
         return card(header, *_invitation(t, game), colour=game.colour)
     status = lines(f"**{_status(t, game)}**", _rematch(t, game), _footnote(t, game))
-    return card(header, *_cells(game), status, _controls(t, game), colour=game.colour)
+    return card(header, *_cells(game), status, *_controls(t, game), colour=game.colour)
+
+
+def ping_view(game: Game, user_id: int) -> View:
+    t = texts_for(game.language)
+    key = "ping.invited" if game.invited else "ping.playing"
+    return card(t(key, player=_mention(t, user_id), link=game.link), colour=game.colour)
 
 
 def players(t: Texts, game: Game) -> str:
@@ -116,15 +122,16 @@ def _footnote(t: Texts, game: Game) -> str | None:
     return "-# " + " · ".join(notes) if notes else None
 
 
-def _controls(t: Texts, game: Game) -> Component:
+def _controls(t: Texts, game: Game) -> list[Component]:
     offered = {
-        Action.REMATCH: game.ending,
+        Action.REMATCH: game.allows_rematch,
         Action.REVIEW: game.ending and game.moves,
         Action.HINT: not game.ending and not game.is_duel,
         Action.WHY: game.reasoning,
         Action.RESIGN: not game.ending,
     }
-    return row(*(_button(t, game, action) for action, shown in offered.items() if shown))
+    buttons = [_button(t, game, action) for action, shown in offered.items() if shown]
+    return [row(*buttons)] if buttons else []
 
 
 def _button(t: Texts, game: Game, action: Action, label: str | None = None) -> Component:

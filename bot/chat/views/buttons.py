@@ -1,7 +1,7 @@
 """Button IDs. Old messages stay in chat for years, so this format can grow but never change."""
 
 import re
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from functools import lru_cache
 from typing import NamedTuple, Self
 
@@ -29,13 +29,24 @@ class Action(StrEnum):
     CANCEL = "cancel"
 
     LEAVE = "leave"
+    REPOST = "repost"
     LEADERS = "leaders"
     ERASE = "erase"
     ERASED = "erased"
     KEEP = "keep"
 
     END = "end"
+    END_INVITATION = "endinvitation"
     GAMES = "games"
+
+
+class Listed(IntEnum):
+    """What a list said of the game beside a Leave button. It is that button's value."""
+
+    UNSAID = 0
+    """Older lists, which promised that only leaving a duel costs a loss, have this."""
+    AS_INVITATION = 1
+    AS_GAME = 2
 
 
 _ACTIONS = set(Action)
@@ -50,7 +61,7 @@ class ButtonId(NamedTuple):
     step: int = 0
     """For a cell, this is the number of marks on its board. For a list, the variant or member."""
     value: int = 0
-    """This is the cell, or the page."""
+    """This is the cell, the page, or for Leave a `Listed`."""
 
     @classmethod
     def parse(cls, custom_id: str) -> Self:

@@ -5,11 +5,14 @@ from typing import Any
 from discord import ButtonStyle
 
 from bot.chat.views.board import players
-from bot.chat.views.buttons import Action, ButtonId
+from bot.chat.views.buttons import Action, ButtonId, Listed
 from bot.chat.views.parts import Component, View, beside, card, lines, row
 from bot.domain.game import Game
-from bot.domain.paging import PAGE_SIZE, Page
+from bot.domain.paging import Page
 from bot.i18n import Texts
+
+MOST_OWN = 9
+"""Each of a person's own games takes four components, and a message holds 40."""
 
 
 def pager(t: Texts, action: Action, step: int, page: Page[Any]) -> list[str | Component]:
@@ -27,25 +30,33 @@ def pager(t: Texts, action: Action, step: int, page: Page[Any]) -> list[str | Co
 
 
 def my_games_view(t: Texts, games: list[Game]) -> View:
-    rows = [_entry(t, game, ButtonId(Action.LEAVE, game.id)) for game in games[:PAGE_SIZE]]
-    more = t("list.more", count=len(games) - PAGE_SIZE) if len(games) > PAGE_SIZE else None
+    rows = [part for game in games[:MOST_OWN] for part in _own_entry(t, game)]
+    more = t("list.more", count=len(games) - MOST_OWN) if len(games) > MOST_OWN else None
     note = lines(more, "-# " + t("list.leaving")) if games else t("list.none")
     return card(f"### {t('list.mine')}", *rows, note)
 
 
 def server_games_view(t: Texts, page: Page[Game], member_id: int) -> View:
-    rows = [
-        _entry(t, game, ButtonId(Action.END, game.id, member_id, page.number))
-        for game in page.items
-    ]
+    def end_button(game: Game) -> Component:
+        action = Action.END_INVITATION if game.invited else Action.END
+        end = ButtonId(action, game.id, member_id, page.number)
+        return end.button(t("button.end"), style=ButtonStyle.danger)
+
+    rows = [beside(_summary(t, game), end_button(game)) for game in page.items]
     note = "-# " + t("list.ending") if rows else t("list.none")
     return card(f"### {t('list.server')}", *rows, note, *pager(t, Action.GAMES, member_id, page))
 
 
-def _entry(t: Texts, game: Game, offer: ButtonId) -> Component:
-    place = f"{game.guild_id or '@me'}/{game.channel_id}/{game.message_id or ''}".rstrip("/")
+def _own_entry(t: Texts, game: Game) -> list[str | Component]:
+    listed = Listed.AS_INVITATION if game.invited else Listed.AS_GAME
+    leave = ButtonId(Action.LEAVE, game.id, value=listed)
+    buttons = [leave.button(t("button.leave"), style=ButtonStyle.danger)]
+    if not game.invited:
+        buttons.append(ButtonId(Action.REPOST, game.id).button(t("button.repost")))
+    return [_summary(t, game), row(*buttons)]
+
+
+def _summary(t: Texts, game: Game) -> str:
     what = t("list.invitation" if game.invited else "list.game", board=game.variant.name)
-    return beside(
-        f"[{what}](https://discord.com/channels/{place}) · {players(t, game)}",
-        offer.button(t(f"button.{offer.action}"), style=ButtonStyle.danger),
-    )
+    stopped = "-# " + t("list.stopped") if game.is_duel and game.hidden else None
+    return lines(f"[{what}]({game.link}) · {players(t, game)}", stopped)

@@ -12,6 +12,9 @@ from bot.domain.guild_settings import GuildSettings
 
 Component = dict[str, Any]
 
+PICTURE = "board.png"
+"""A message has one picture at most, so they all have this name."""
+
 ACTION_ROW = ComponentType.action_row.value
 BUTTON = ComponentType.button.value
 CONTAINER = ComponentType.container.value
@@ -50,8 +53,8 @@ def beside(text: str, button: Component) -> Component:
     return {"type": SECTION, "components": [_text(text)], "accessory": button}
 
 
-def picture(file_name: str, description: str) -> Component:
-    media = {"url": f"attachment://{file_name}"}
+def picture(description: str) -> Component:
+    media = {"url": f"attachment://{PICTURE}"}
     return {"type": MEDIA_GALLERY, "items": [{"media": media, "description": description}]}
 
 

@@ -4,29 +4,46 @@ from bot.chat.views.board import face, name
 from bot.chat.views.parts import View, card, lines, picture
 from bot.domain.game import Game
 from bot.i18n import Texts
-from engine.decision import Candidate, Decision, Tag
+from engine.decision import Basis, Candidate, Decision, Tag
 from engine.evaluation.review import Mistake
 
-PICTURE = "board.png"
 MOST_MISTAKES = 10
 """A message holds 4,000 characters, and the last mistakes are the ones that decided it."""
 
 
-def decision_view(t: Texts, title: str, decision: Decision) -> View:
-    """`title` is a catalogue key."""
+def why_view(t: Texts, decision: Decision) -> View:
+    return _decision_view(t, t("why.title", cell=decision.move + 1), decision)
+
+
+def hint_view(t: Texts, decision: Decision) -> View:
+    title = "why.hopeless_title" if decision.is_hopeless else "why.hint_title"
+    return _decision_view(t, t(title, cell=decision.move + 1), decision)
+
+
+def _decision_view(t: Texts, title: str, decision: Decision) -> View:
     ranked = sorted(decision.candidates, key=lambda c: (c.cell != decision.move, -(c.score or 0)))
+    signs = dict.fromkeys(decision.filtered_out(), "🚫")
+    if not decision.is_hopeless:
+        signs[decision.move] = "⭐"
     rows: dict[tuple[str, str], list[str]] = {}  # Cells with the same facts share a line.
     for c in ranked:
-        sign = "⭐" if c.cell == decision.move else "🚫" if c.score is None else "▫️"
-        rows.setdefault((sign, _facts(t, c)), []).append(str(c.cell + 1))
+        rows.setdefault((signs.get(c.cell, "▫️"), _facts(t, c)), []).append(str(c.cell + 1))
     return card(
-        lines(f"### {t(title, cell=decision.move + 1)}", t(f"basis.{decision.basis}")),
-        picture(PICTURE, t("why.alt")),
+        lines(f"### {title}", _how_it_chose(t, decision)),
+        picture(t("why.alt")),
         lines(
             *(f"{sign} **{', '.join(cells)}** · {facts}" for (sign, facts), cells in rows.items())
         ),
         f"-# {t('why.legend')}",
     )
+
+
+def _how_it_chose(t: Texts, decision: Decision) -> str:
+    scoring = t(f"basis.{decision.basis}")
+    if decision.basis not in (Basis.NETWORK, Basis.FRESH_GAMES):
+        return scoring
+    found = "hopeless" if decision.is_hopeless else "some" if decision.filtered_out() else "none"
+    return f"{t(f'filter.{found}')} {scoring}"
 
 
 def review_view(t: Texts, game: Game, mistakes: list[Mistake], pictured: Mistake | None) -> View:
@@ -36,7 +53,7 @@ def review_view(t: Texts, game: Game, mistakes: list[Mistake], pictured: Mistake
     return card(
         title,
         lines(*(_mistake(t, game, mistake) for mistake in mistakes[-MOST_MISTAKES:])),
-        picture(PICTURE, t("review.alt")),
+        picture(t("review.alt")),
         "-# " + t("review.legend", number=pictured.board.ply + 1),
     )
 

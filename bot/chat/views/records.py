@@ -12,6 +12,7 @@ from bot.i18n import Texts
 from bot.services.records import Record
 from engine.variants import LEVELS, VARIANTS, AnyVariant
 
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 OPPONENTS = (PEOPLE, *LEVELS)
 
 
@@ -65,11 +66,12 @@ def _tally(t: Texts, opponent: str, tally: Tally) -> str:
 
 def _standing(t: Texts, place: int, leader: Standing) -> str:
     facts = [f"<@{leader.user_id}>", f"**{t.number(leader.points)}**", _results(t, leader)]
-    if leader.rivals < RIVALS_TO_RANK:
+    if not leader.is_ranked:
         return "▫️ " + " · ".join(
             [*facts, t("leaderboard.needs", count=RIVALS_TO_RANK - leader.rivals)]
         )
-    return {1: "🥇 ", 2: "🥈 ", 3: "🥉 "}.get(place, f"`{place}.` ") + " · ".join(facts)
+    medal = MEDALS.get(place) if leader.wins else None
+    return f"{medal or f'`{place}.`'} " + " · ".join(facts)
 
 
 def _results(t: Texts, record: Tally | Standing) -> str:

@@ -2,6 +2,7 @@
 
 import gzip
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 from engine.errors import EngineError
@@ -30,9 +31,9 @@ def write(path: Path, games: Moves) -> None:
                 )
 
 
-def read(path: Path) -> Moves:
+def read(path: Path, progress: Callable[[int], None]) -> Moves:
     try:
-        return replay(numbered_rows(path))
+        return replay(numbered_rows(path), progress)
     except EngineError as error:
         raise EngineError(f"Cannot import {path}: {error}") from None
     except (gzip.BadGzipFile, EOFError, zlib.error):

@@ -1,19 +1,24 @@
 """Checking rows against the rules, and keeping their moves."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from engine.errors import EngineError
-from engine.learning.logfile.forks import NO_FORK, fork_plies
+from engine.learning.logfile.forks import NO_FORK
 from engine.learning.logfile.rows import CELLS, EMPTY, EXAMPLE, Row, after, rows_of
-from engine.learning.selfplay import BATCH, MAX_GAMES, UNPLAYED, Moves
+from engine.learning.selfplay import MAX_GAMES, UNPLAYED, Moves
+
+REPORT_EVERY = 1000
 
 
-def replay(rows: Iterable[tuple[int, Row]]) -> Moves:
-    """Replay the rows. Only the moves are kept: the other columns must follow from them."""
-    cells, claimed_forks, first_lines = array("b"), array("b"), array("q")
+def replay(rows: Iterable[tuple[int, Row]], progress: Callable[[int], None]) -> Moves:
+    """Replay the rows. Only the moves are kept: the other columns must follow from them.
+
+    The fork ply is the exception, and is worked out afresh: the article's sequel counts O's forks.
+    """
+    cells, count = array("b"), 0
     game: list[tuple[int, Row]] = []
     at = EMPTY
     for number, row in rows:
@@ -26,22 +31,19 @@ def replay(rows: Iterable[tuple[int, Row]]) -> Moves:
             raise EngineError(f"line {number}: move {row.move} is illegal. {error}") from None
         game.append((number, row))
         if at.over:
-            if len(first_lines) == MAX_GAMES:
+            if count == MAX_GAMES:
                 raise EngineError(f"line {number}: a log holds at most {MAX_GAMES:,} games.")
             moves = _checked_moves(game)
             cells.extend(moves + [UNPLAYED] * (CELLS - len(moves)))
-            first_lines.append(game[0][0])
-            claimed_forks.append(row.fork_ply)
-            game, at = [], EMPTY
+            game, at, count = [], EMPTY, count + 1
+            if count % REPORT_EVERY == 0:
+                progress(count)
     if game:
         raise _cut_off(game)
     if not cells:
         raise EngineError(f"it holds no games. A row looks like {EXAMPLE}")
-    games = np.frombuffer(cells, dtype=np.int8).reshape(-1, CELLS)
-    for start in range(0, len(games), BATCH):
-        for i, fork_ply in enumerate(fork_plies(games[start : start + BATCH]).tolist(), start):
-            _check(first_lines[i], "fork_ply", claimed_forks[i], fork_ply)
-    return games
+    progress(count)
+    return np.frombuffer(cells, dtype=np.int8).reshape(-1, CELLS)
 
 
 def _checked_moves(game: list[tuple[int, Row]]) -> list[int]:

@@ -1,6 +1,6 @@
 """The large board. No log can cover it, so the AI judges positions by how they look."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from engine.board import IN_A_ROW, Board
 from engine.decision import Decision
@@ -9,6 +9,7 @@ from engine.evaluation.grade import Grade
 from engine.evaluation.review import Mistake
 from engine.learning.log import SelfPlayLog
 from engine.learning.network import Backend, Trainer
+from engine.position import Mark
 from engine.variant import Variant
 from engine.variants.five import audit, grade, player, review
 from engine.variants.five.bits import SIZE
@@ -24,6 +25,7 @@ class FiveByFive(Variant[Board, FeatureModel]):
     in_a_row = IN_A_ROW[SIZE]
     levels = tuple(player.EFFORT)
     solved = False
+    standard = grade.STANDARD
     start = Board(SIZE)
 
     def learn(self, log: SelfPlayLog) -> FeatureModel:
@@ -37,8 +39,11 @@ class FiveByFive(Variant[Board, FeatureModel]):
     def review(self, moves: Sequence[int]) -> list[Mistake]:
         return review.review(moves)
 
+    def forced_winner(self, position: Board) -> Mark | None:
+        return review.forced_winner(position)
+
     def audit(self, player: Player[Board]) -> Audit:
         return audit.audit(player)
 
-    def grade(self, model: FeatureModel, backend: Backend, pause: Callable[[], None]) -> Grade:
+    def grade(self, model: FeatureModel, backend: Backend) -> Grade:
         return grade.grade(model, backend)

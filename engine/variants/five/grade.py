@@ -10,13 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.evaluation.grade import Grade
+from engine.evaluation.grade import Grade, Standard
 from engine.learning.network import Backend, Trainer
 from engine.variants.five import forcing
 from engine.variants.five.audit import sample_positions
 from engine.variants.five.bits import CELLS, Masks, each_cell, free, sides
 from engine.variants.five.model import FeatureModel
 
+STANDARD = Standard(games=50_000, mistakes=140)
+"""Thirty logs of this size made from 94 to 130 mistakes."""
 SAMPLED = 3000
 """The test positions are those of this many that have both a losing move and a safe one."""
 CHANCE_SPREAD = 1 / 14

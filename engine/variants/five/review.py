@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engine.board import Board, lines
 from engine.evaluation.review import Mistake
+from engine.position import Mark, other
 from engine.variants.five import forcing
 from engine.variants.five.bits import SIZE
 
@@ -12,6 +13,11 @@ def review(moves: Sequence[int]) -> list[Mistake]:
     boards = [Board.from_moves(moves[:ply], SIZE) for ply in range(len(moves))]
     verdicts = map(_judge, boards, moves, _move_values(boards, moves))
     return [mistake for mistake in verdicts if mistake]
+
+
+def forced_winner(board: Board) -> Mark | None:
+    best = max(forcing.move_values(board).values())
+    return board.turn if best > 0 else other(board.turn) if best < 0 else None
 
 
 def _move_values(boards: list[Board], moves: Sequence[int]) -> list[dict[int, int]]:

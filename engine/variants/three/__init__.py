@@ -1,6 +1,6 @@
 """The classic board. A log can cover all of it, so the AI looks positions up."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from engine.board import IN_A_ROW, Board
 from engine.decision import Decision
@@ -9,6 +9,7 @@ from engine.evaluation.grade import Grade
 from engine.evaluation.review import Mistake
 from engine.learning.log import SelfPlayLog
 from engine.learning.network import Backend, Trainer
+from engine.position import Mark
 from engine.variant import Variant
 from engine.variants.three import audit, classic, grade, player, review
 from engine.variants.three.index import SIZE, MoveIndex
@@ -25,6 +26,7 @@ class ThreeByThree(Variant[Board, ValueTable]):
     levels = (*player.EFFORT, "classic")
     quick_levels = tuple(player.EFFORT)
     solved = True
+    standard = grade.STANDARD
     start = Board(SIZE)
 
     def learn(self, log: SelfPlayLog) -> ValueTable:
@@ -38,8 +40,11 @@ class ThreeByThree(Variant[Board, ValueTable]):
     def review(self, moves: Sequence[int]) -> list[Mistake]:
         return review.review(moves)
 
+    def forced_winner(self, position: Board) -> Mark | None:
+        return review.forced_winner(position)
+
     def audit(self, player: Player[Board]) -> Audit:
         return audit.audit(player)
 
-    def grade(self, model: ValueTable, backend: Backend, pause: Callable[[], None]) -> Grade:
-        return grade.grade(model, backend, pause)
+    def grade(self, model: ValueTable, backend: Backend) -> Grade:
+        return grade.grade(model, backend)

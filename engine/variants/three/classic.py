@@ -12,6 +12,8 @@ from engine.learning.network import Recipe, Trainer
 from engine.variants.three.index import MoveIndex, Rows
 
 RECIPE = Recipe(hidden=4, max_epochs=5000, error_goal=0.01)
+MOST_SAMPLES = 800
+"""Training takes longer with each sample. A log of the usual size gives fewer than this."""
 CENTRE, FIRST_CORNER = 4, 0
 LONGEST_ATTACK = 6
 """A fork move is an attack if its game had at most this many moves."""
@@ -49,7 +51,7 @@ def choose(board: Board, index: MoveIndex, trainer: Trainer) -> Decision:
         move = int(trainer.rng.choice(allowed or board.legal_moves))
         return Decision(move, _candidates(board, rows, lists, {}), Basis.FALLBACK)
 
-    cells, targets = np.repeat(list(counted), list(counted.values()), axis=0).T
+    cells, targets = np.repeat(list(counted), _thinned(list(counted.values())), axis=0).T
     network = trainer.fit(cells[:, None] + 1, targets, RECIPE)
     sampled = sorted({cell for cell, _ in counted})
     scores = dict(zip(sampled, network.run(np.array(sampled)[:, None] + 1.0), strict=True))
@@ -81,6 +83,12 @@ def samples(board: Board, rows: list[Rows], lists: Lists) -> Counter[tuple[int, 
             target = TARGETS.get(left, priority(left, row.drawn))
             counted[row.move, target] += row.times
     return counted
+
+
+def _thinned(times: list[int]) -> list[int]:
+    """Scale the counts down to about MOST_SAMPLES, keeping their shares and every kind."""
+    share = min(1, MOST_SAMPLES / sum(times))
+    return [max(1, round(count * share)) for count in times]
 
 
 def _matches(board: Board, patterns: tuple[tuple[int, int, int], ...]) -> bool:

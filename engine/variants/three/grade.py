@@ -1,28 +1,24 @@
 """What a 3×3 log is worth to `master`, exactly."""
 
-from collections.abc import Callable
 from functools import cache
 
 from engine.board import Board
 from engine.evaluation.audit import at_random, exact_odds
-from engine.evaluation.grade import Grade
+from engine.evaluation.grade import Grade, Standard
 from engine.learning.network import Backend, Trainer
 from engine.learning.scoring import survivors
 from engine.position import SIDES
 from engine.variants.three import player, solver
 from engine.variants.three.model import ValueTable
 
+STANDARD = Standard(games=1, mistakes=0)
 
-def grade(table: ValueTable, backend: Backend, pause: Callable[[], None]) -> Grade:
-    mistakes = 0
-    # Starting from the last positions keeps each of the solver's steps short.
-    for board in reversed(solver.open_positions()):
-        pause()
-        mistakes += _can_go_wrong(board, table)
+
+def grade(table: ValueTable, backend: Backend) -> Grade:
+    mistakes = sum(_can_go_wrong(board, table) for board in solver.open_positions())
 
     @cache
     def master(board: Board) -> int:
-        pause()
         return player.choose(board, table, "master", Trainer.seeded(backend, 0, board)).move
 
     wins = tuple(float(exact_odds(Board(), master, side, at_random).wins) for side in SIDES)

@@ -4,12 +4,17 @@ from collections.abc import Sequence
 
 from engine.board import Board
 from engine.evaluation.review import Mistake
+from engine.position import Mark, other
 from engine.variants.three import solver
 
 
 def review(moves: Sequence[int]) -> list[Mistake]:
     boards = (Board.from_moves(moves[:ply]) for ply in range(len(moves)))
     return [mistake for mistake in map(_judge, boards, moves) if mistake]
+
+
+def forced_winner(board: Board) -> Mark | None:
+    return {1: board.turn, -1: other(board.turn)}.get(solver.value(board))
 
 
 def _judge(board: Board, cell: int) -> Mistake | None:

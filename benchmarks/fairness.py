@@ -1,0 +1,125 @@
+"""How long a 3×3 move takes in other servers while one server asks for all that it can.
+
+It is the real process on the loopback stand-in, with logs of 2,000,000 games on both boards. A
+move is timed from the click until the AI's answer is on the board. The baseline is a quiet bot.
+"""
+
+import argparse
+import asyncio
+import itertools
+import random
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from contextlib import suppress
+
+from benchmarks.load import free_ids, running
+from benchmarks.measure import spread
+from tests.messages import button_id, free_cells, labels, text
+from tests.standin import payloads
+from tests.standin.process import until
+from tests.standin.server import GUILD
+
+SECONDS = 40
+LARGEST = 2_000_000
+BYSTANDERS = {"master": 4, "classic": 2}
+"""Each of these plays in a server of their own, and pauses about 0.3 s between moves."""
+
+people = itertools.count(10_000)
+rng = random.Random(1)
+
+
+async def click(discord, person, board, custom_id, within=30):
+    """Returns once the AI has answered."""
+    exchange = await (await discord.click(person, board, custom_id)).done()
+    if "thinking" in text(board):
+        await until(lambda: "thinking" not in text(board) or exchange.notices, within)
+    return exchange
+
+
+async def new_board(discord, person, guild, **options):
+    board = (await (await discord.command(person, guild=guild, **options)).done()).message
+    await until(lambda: text(board))
+    return board
+
+
+async def bystander(discord, guild, level, times):
+    while True:
+        person = next(people)
+        board = await new_board(discord, person, guild, level=level)
+        while free := free_ids(board):
+            await asyncio.sleep(rng.uniform(0.1, 0.5))
+            exchange = await click(discord, person, board, rng.choice(free))
+            assert not exchange.notices
+            times.append(board.history[-1][0] - exchange.sent)
+
+
+async def hog(discord, play):
+    while True:
+        with suppress(TimeoutError):  # Its own requests may well be refused or late.
+            await play(discord, next(people))
+        await asyncio.sleep(0.1)
+
+
+async def classic(discord, person):
+    """Cells 1 and 9, or 1 and then any, lead to the positions that it trains longest on."""
+    board = await new_board(discord, person, GUILD, level="classic", first=rng.choice(["me", "ai"]))
+    for cell in (0, 8):
+        await until(lambda: "thinking" not in text(board))
+        if cell in free_cells(board):
+            await click(discord, person, board, button_id(board, cell))
+
+
+async def five(discord, person):
+    board = await new_board(discord, person, GUILD, board="5x5")
+    while free := free_ids(board):
+        await click(discord, person, board, rng.choice(free))
+        if "Hint" in labels(board) and rng.random() < 0.3:
+            await click(discord, person, board, button_id(board, "Hint"))
+    if "Review" in labels(board):
+        await click(discord, person, board, button_id(board, "Review"))
+
+
+async def retrain(discord, _):
+    options = {"games": LARGEST, "board": rng.choice(["3x3", "5x5"]), "force": True}
+    asked = await (await discord.command(payloads.OWNER, "ttt-admin retrain", **options)).done()
+    await until(lambda: "is live" in text(asked.message), within=120)
+
+
+HOGS = {
+    "quiet": [],
+    "classic": [classic] * 8,
+    "five": [five] * 80,
+    "retrain": [retrain],
+    "everything": [classic] * 8 + [five] * 80 + [retrain],
+}
+
+
+def train_largest_logs(folder):
+    for board in ("3x3", "5x5"):
+        command = [sys.executable, "-m", "bot", "train", "--games", str(LARGEST), "--board", board]
+        subprocess.run([*command, "--seed", "1"], cwd=folder, check=True, capture_output=True)
+
+
+async def measure(name):
+    async with running(prepare=train_largest_logs) as crowd:
+        discord, times = crowd.discord, defaultdict(list)
+        levels = [level for level, count in BYSTANDERS.items() for _ in range(count)]
+        jobs = [bystander(discord, n << 22, lv, times[lv]) for n, lv in enumerate(levels, 10)]
+        tasks = [asyncio.create_task(job) for job in jobs + [hog(discord, p) for p in HOGS[name]]]
+        start = time.perf_counter()
+        failed, _ = await asyncio.wait(tasks, timeout=SECONDS, return_when="FIRST_COMPLETED")
+        for task in tasks:
+            task.cancel()
+        assert not failed, failed
+        print(f"{name}, {time.perf_counter() - start:.0f} s:")
+        for level, seconds in times.items():
+            print(f"  {level}, {len(seconds)} moves: {spread(seconds)}", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="+", choices=HOGS)
+    for part in parser.parse_args().parts:
+        asyncio.run(measure(part))

@@ -1,0 +1,78 @@
+"""The ways in which a request to Discord can fail, and the deadline that every request has."""
+
+import asyncio
+from types import SimpleNamespace
+
+import aiohttp
+import discord
+
+from bot.errors import hide_passwords
+
+UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
+"""A request to Discord can fail with any of these. TimeoutError is an OSError."""
+RESET = (aiohttp.ClientConnectionError, ConnectionError)
+
+REQUEST_TIMEOUT = 10
+"""This is less than the shortest time for a move, so a hung edit is known before a clock ends."""
+LONGEST_ERROR = 300
+
+# These are Discord's error codes.
+UNKNOWN_CHANNEL = 10003
+UNKNOWN_MESSAGE = 10008
+TOO_MANY_EDITS = 30046
+ALREADY_ACKNOWLEDGED = 40060
+INVALID_FORM = 50035
+THREAD_CLOSED = (50083, 160005)
+ENTRY_POINT_NEEDED = 50240
+
+
+class NoAnswerError(TimeoutError):
+    """Discord did not answer in time, so it may yet do what was asked."""
+
+
+def code_of(error: BaseException) -> int | None:
+    return error.code if isinstance(error, discord.HTTPException) else None
+
+
+def will_pass(error: BaseException) -> bool:
+    """Whether the same request is worth sending again later."""
+    if not isinstance(error, discord.HTTPException):
+        return True
+    return error.status == 429 or error.status >= 500 or error.code == TOO_MANY_EDITS
+
+
+def brief(error: BaseException) -> str:
+    """One line. An error from Discord's edge network holds a whole web page."""
+    if isinstance(error, discord.HTTPException) and error.text.lstrip().startswith("<"):
+        return f"HTTP {error.status}"
+    return hide_passwords(" ".join(str(error).split()))[:LONGEST_ERROR] or type(error).__name__
+
+
+def request_deadlines() -> aiohttp.TraceConfig:
+    """Cuts off each single exchange with Discord after REQUEST_TIMEOUT.
+
+    A timeout around a whole discord.py call could cancel it while it sleeps out a global rate
+    limit. It would then never reopen its gate, and every later request would wait for ever.
+    """
+
+    async def start(_: object, request: SimpleNamespace, __: object) -> None:
+        request.deadline = await asyncio.timeout(REQUEST_TIMEOUT).__aenter__()
+
+    async def end(_: object, request: SimpleNamespace, got: aiohttp.TraceRequestEndParams) -> None:
+        if got.response.status != 101:  # The gateway's connection has no end to wait for.
+            await got.response.read()
+        await request.deadline.__aexit__(None, None, None)
+
+    async def fail(
+        _: object, request: SimpleNamespace, got: aiohttp.TraceRequestExceptionParams
+    ) -> None:
+        try:
+            await request.deadline.__aexit__(type(got.exception), got.exception, None)
+        except TimeoutError:
+            raise NoAnswerError(f"no answer within {REQUEST_TIMEOUT} s") from None
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_start.append(start)
+    trace.on_request_end.append(end)
+    trace.on_request_exception.append(fail)
+    return trace

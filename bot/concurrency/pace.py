@@ -1,0 +1,52 @@
+"""How fast the bot may send requests that nobody clicked for.
+
+Discord allows 50 requests a second, and bans an address after 10,000 refused ones in ten minutes.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+
+PER_SECOND = 20
+REFUSALS_AT_ONCE = 300
+REFUSALS_PER_SECOND = 3
+"""With the burst above, this comes to at most 2,100 refusals in ten minutes."""
+REST = 5
+"""After a failure, its server waits this many seconds, so that it cannot use up the refusals."""
+
+
+class Pace:
+    """Counts what was sent in this second, for which server, and what Discord has refused."""
+
+    def __init__(self, now: Callable[[], int]) -> None:
+        self._now = now
+        self._second = 0
+        self._sent: Counter[int] = Counter()
+        self._refusals_left = REFUSALS_AT_ONCE
+        self._resting_until: dict[int, int] = {}
+
+    @property
+    def has_room(self) -> bool:
+        self._catch_up()
+        return self._sent.total() < PER_SECOND and self._refusals_left > 0
+
+    def in_turn(self, servers: list[int]) -> list[int]:
+        """Those that are not resting, starting with the ones that have had least this second."""
+        self._catch_up()
+        ready = (server for server in servers if server not in self._resting_until)
+        return sorted(ready, key=self._sent.__getitem__)
+
+    def count(self, server: int) -> None:
+        self._sent[server] += 1
+
+    def failed(self, server: int, *, refused: bool) -> None:
+        self._resting_until[server] = self._now() + REST
+        self._refusals_left -= refused
+
+    def _catch_up(self) -> None:
+        if (now := self._now()) == self._second:
+            return
+        earned = (now - self._second) * REFUSALS_PER_SECOND
+        self._refusals_left = min(self._refusals_left + earned, REFUSALS_AT_ONCE)
+        self._resting_until = {who: end for who, end in self._resting_until.items() if end > now}
+        self._second = now
+        self._sent.clear()

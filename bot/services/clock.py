@@ -1,0 +1,36 @@
+"""The time that deadlines are counted in."""
+
+import math
+import time
+from collections.abc import Callable
+
+
+class Clock:
+    """Unix time that no change to the machine's clock can move.
+
+    It reads the calendar once, at the start, and counts on from there on the monotonic clock.
+    """
+
+    def __init__(self, calendar: Callable[[], float] = time.time) -> None:
+        self.calendar = calendar
+        self.start()
+
+    def start(self) -> None:
+        self._origin = self.calendar() - time.monotonic()
+
+    def now(self) -> int:
+        return math.floor(self._exact())
+
+    def next_second(self) -> int:
+        """`now`, rounded up, so that a clock that starts then gives every bit of its time."""
+        return math.ceil(self._exact())
+
+    def until(self, moment: int) -> float:
+        return max(0, moment - self._exact())
+
+    def skew(self) -> int:
+        """How far the calendar has been moved since the start. A time that is shown adds this."""
+        return round(self.calendar() - self._exact())
+
+    def _exact(self) -> float:
+        return round(self._origin + time.monotonic(), 3)

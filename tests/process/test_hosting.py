@@ -1,0 +1,124 @@
+import asyncio
+import base64
+import re
+import socket
+import tomllib
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+import aiohttp
+import psutil
+import pytest
+
+from tests.messages import position
+from tests.process.actions import click, new_board
+from tests.standin.process import ROOT, until
+from tests.standin.server import TOKEN
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def connections(bot):
+    return psutil.Process(bot.child.pid).net_connections("tcp")
+
+
+class Proxy:
+    """An HTTP proxy on loopback, which forwards only to the stand-in and notes every request."""
+
+    def __init__(self, port):
+        self.target, self.heard = port, b""
+
+    async def serve(self, reader, writer):
+        head = await reader.readuntil(b"\r\n\r\n")
+        assert urlsplit(head.split()[1].decode()).port == self.target
+        theirs, to_them = await asyncio.open_connection("127.0.0.1", self.target)
+        self.heard += head
+        to_them.write(head)
+        await asyncio.gather(self.pipe(reader, to_them, note=True), self.pipe(theirs, writer))
+
+    async def pipe(self, reader, writer, note=False):
+        with suppress(ConnectionError):
+            while data := await reader.read(1 << 16):
+                self.heard += data * note
+                writer.write(data)
+        writer.close()
+
+
+async def test_the_gateway_and_every_request_go_through_the_proxy(discord, bot):
+    proxy, direct = Proxy(discord.port), []
+
+    async def note_direct(request, handler):
+        if "Proxy-Authorization" not in request.headers:
+            direct.append(request.path)
+        return await handler(request)
+
+    discord.fault = note_direct
+    async with await asyncio.start_server(proxy.serve, "127.0.0.1", 0) as server:
+        bot.settings["TTT_PROXY"] = (
+            f"http://me:hunter2@127.0.0.1:{server.sockets[0].getsockname()[1]}"
+        )
+        await bot.start()
+        board = await new_board(discord, opponent=8)
+        await click(discord, board, "Accept", 8)  # This is followed up with a ping.
+        await click(discord, await new_board(discord), "Hint")  # This queues an edit.
+        await until(lambda: b"/channels/" in proxy.heard and b"/webhooks/" in proxy.heard)
+        assert discord.port not in [c.raddr.port for c in connections(bot) if c.raddr]
+        assert await bot.stop() == 0
+    assert (direct, b"/gateway?" in proxy.heard) == ([], True)
+    assert base64.b64encode(b"me:hunter2") in proxy.heard
+    assert "hunter2" not in bot.output
+
+
+async def test_a_proxy_that_is_down_is_one_line_without_its_password(bot):
+    bot.settings["TTT_PROXY"] = f"http://me:hunter2@127.0.0.1:{free_port()}"
+    await bot.launch()
+    assert await bot.exit_code() == 1
+    assert "TTT_PROXY" in bot.output.splitlines()[-1]
+    assert "hunter2" not in bot.output
+
+
+@pytest.mark.parametrize("setting", ["TTT_HEALTH_PORT", "PORT"])
+async def test_the_health_check_says_yes_or_no_and_nothing_else(discord, bot, setting):
+    port = free_port()
+    bot.settings |= {"PORT": "meant-for-another-program", setting: str(port)}
+
+    async def wait_for(status):
+        async with asyncio.timeout(20), aiohttp.ClientSession() as session:
+            while True:
+                async with session.get(f"http://127.0.0.1:{port}/data/tictactoe.sqlite3") as got:
+                    if got.status == status:
+                        return await got.text(), got.headers["Server"]
+                await asyncio.sleep(0.05)
+
+    await bot.start()
+    assert await wait_for(200) == ("OK", "")
+    discord.down_shards = {0}
+    await discord.drop_gateway()
+    assert await wait_for(503) == ("Service Unavailable", "")
+    assert await bot.stop() == 0
+
+
+async def test_a_panels_start_file_with_a_token_file_plays_and_listens_on_nothing(discord, bot):
+    (bot.folder / "token").write_text(TOKEN + "\n")
+    bot.module, bot.settings = "deploy.start", {"DISCORD_TOKEN_FILE": "token"}
+    await bot.start()
+    board = await new_board(discord)
+    await click(discord, board, 0)
+    assert position(board) == "X...O...."
+    assert not [c for c in connections(bot) if c.status == psutil.CONN_LISTEN]
+
+
+def test_the_panels_requirements_are_the_pinned_dependencies():
+    def lines(name):
+        return {line for line in (ROOT / name).read_text().splitlines() if "==" in line}
+
+    def names(requirements):
+        return {re.match(r"[\w.-]+", line)[0].replace(".", "-") for line in requirements}
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert lines("deploy/requirements.txt") <= lines("constraints.txt")
+    assert names(project["dependencies"]) <= names(lines("deploy/requirements.txt"))

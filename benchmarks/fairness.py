@@ -1,7 +1,7 @@
 """How long a 3×3 move takes in other servers while one server asks for all that it can.
 
-It is the real process on the loopback stand-in, with logs of 2,000,000 games on both boards. A
-move is timed from the click until the AI's answer is on the board. The baseline is a quiet bot.
+It is the real process on the loopback stand-in. A move is timed from the click until the AI's
+answer is on the board. The baseline is a quiet bot.
 """
 
 import argparse
@@ -13,15 +13,15 @@ import sys
 import time
 from collections import defaultdict
 from contextlib import suppress
+from functools import partial
 
 from benchmarks.load import free_ids, running
 from benchmarks.measure import spread
 from tests.messages import button_id, free_cells, labels, text
 from tests.standin import payloads
-from tests.standin.process import until
 from tests.standin.server import GUILD
 
-SECONDS = 40
+SECONDS = 30
 LARGEST = 2_000_000
 BYSTANDERS = {"master": 4, "classic": 2}
 """Each of these plays in a server of their own, and pauses about 0.3 s between moves."""
@@ -30,17 +30,27 @@ people = itertools.count(10_000)
 rng = random.Random(1)
 
 
-async def click(discord, person, board, custom_id, within=30):
-    """Returns once the AI has answered."""
+async def shows(message, condition, within=30):
+    """The stand-in shares the machine with the bot, so this does not poll."""
+    async with asyncio.timeout(within):
+        while not condition(text(message)):
+            message.changed.clear()
+            await message.changed.wait()
+
+
+def answered(shown):
+    return shown and "thinking" not in shown
+
+
+async def click(discord, person, board, custom_id):
     exchange = await (await discord.click(person, board, custom_id)).done()
-    if "thinking" in text(board):
-        await until(lambda: "thinking" not in text(board) or exchange.notices, within)
+    await shows(board, answered)
     return exchange
 
 
 async def new_board(discord, person, guild, **options):
     board = (await (await discord.command(person, guild=guild, **options)).done()).message
-    await until(lambda: text(board))
+    await shows(board, answered)
     return board
 
 
@@ -66,7 +76,6 @@ async def classic(discord, person):
     """Cells 1 and 9, or 1 and then any, lead to the positions that it trains longest on."""
     board = await new_board(discord, person, GUILD, level="classic", first=rng.choice(["me", "ai"]))
     for cell in (0, 8):
-        await until(lambda: "thinking" not in text(board))
         if cell in free_cells(board):
             await click(discord, person, board, button_id(board, cell))
 
@@ -84,7 +93,7 @@ async def five(discord, person):
 async def retrain(discord, _):
     options = {"games": LARGEST, "board": rng.choice(["3x3", "5x5"]), "force": True}
     asked = await (await discord.command(payloads.OWNER, "ttt-admin retrain", **options)).done()
-    await until(lambda: "is live" in text(asked.message), within=120)
+    await shows(asked.message, lambda shown: "is live" in shown, within=120)
 
 
 HOGS = {
@@ -96,14 +105,14 @@ HOGS = {
 }
 
 
-def train_largest_logs(folder):
+def train_logs(games, folder):
     for board in ("3x3", "5x5"):
-        command = [sys.executable, "-m", "bot", "train", "--games", str(LARGEST), "--board", board]
+        command = [sys.executable, "-m", "bot", "train", "--games", str(games), "--board", board]
         subprocess.run([*command, "--seed", "1"], cwd=folder, check=True, capture_output=True)
 
 
-async def measure(name):
-    async with running(prepare=train_largest_logs) as crowd:
+async def measure(name, games):
+    async with running(prepare=partial(train_logs, games)) as crowd:
         discord, times = crowd.discord, defaultdict(list)
         levels = [level for level, count in BYSTANDERS.items() for _ in range(count)]
         jobs = [bystander(discord, n << 22, lv, times[lv]) for n, lv in enumerate(levels, 10)]
@@ -121,5 +130,7 @@ async def measure(name):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=HOGS)
-    for part in parser.parse_args().parts:
-        asyncio.run(measure(part))
+    parser.add_argument("--games", type=int, default=LARGEST, help="The size of both logs.")
+    arguments = parser.parse_args()
+    for part in arguments.parts:
+        asyncio.run(measure(part, arguments.games))

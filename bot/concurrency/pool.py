@@ -29,27 +29,30 @@ class Asker(NamedTuple):
 
 
 class Pool:
-    """Runs `workers` jobs at once. Servers take turns, and so do the people of one server.
+    """Runs `workers` jobs at once in each lane. Servers take turns, and so do their people.
 
-    No server has every thread unless there is only one, and no person has two. So whatever one of
-    them asks for, the next job from anyone else starts at once. A thread cannot be killed, so a
-    stalled one gets a stand-in.
+    Counted over all lanes, a server has fewer than `workers` threads, or one, and a person has one.
+    So whatever one of them asks for, the next job from anyone else starts at once. A thread cannot
+    be killed, so a stalled one gets a stand-in.
     """
 
-    def __init__(self, name: str, workers: int) -> None:
-        self._executor = ThreadPoolExecutor(workers + SPARE_THREADS, thread_name_prefix=name)
+    def __init__(self, name: str, workers: int, lanes: int = 1) -> None:
+        self._executor = ThreadPoolExecutor(
+            workers * lanes + SPARE_THREADS, thread_name_prefix=name
+        )
         self._workers = workers
         self._waiting: dict[asyncio.Future[None], Asker] = {}
         self._running: dict[asyncio.Future[None], Asker] = {}
+        self._lanes: dict[asyncio.Future[None], int] = {}
         self._stalled: set[asyncio.Future[Any]] = set()
         self._turns = itertools.count(1)
         self._last_turn: dict[Hashable, int] = {}
 
-    async def run(self, job: Callable[[], T], asker: Asker) -> T:
+    async def run(self, job: Callable[[], T], asker: Asker, lane: int = 0) -> T:
         if sum(other.server == asker.server for other in self._waiting.values()) >= MOST_WAITING:
             raise Refusal("busy")
         turn = asyncio.get_running_loop().create_future()
-        self._waiting[turn] = asker
+        self._waiting[turn], self._lanes[turn] = asker, lane
         try:
             self._hand_out_threads()
             async with asyncio.timeout(JOB_TIMEOUT):
@@ -61,13 +64,14 @@ class Pool:
         finally:
             self._waiting.pop(turn, None)
             self._running.pop(turn, None)
+            del self._lanes[turn]
             self._hand_out_threads()
 
     def close(self) -> None:
         self._executor.shutdown(wait=False, cancel_futures=True)
 
     def _hand_out_threads(self) -> None:
-        while len(self._running) < self._workers and (turn := self._next_turn()):
+        while turn := self._next_turn():
             asker = self._running[turn] = self._waiting.pop(turn)
             self._last_turn[asker.server] = self._last_turn[asker] = next(self._turns)
             turn.set_result(None)
@@ -78,11 +82,13 @@ class Pool:
     def _next_turn(self) -> asyncio.Future[None] | None:
         """Of the jobs that may start, the one whose server, and then person, has waited longest."""
         threads = Counter(asker.server for asker in self._running.values())
+        in_lane = Counter(self._lanes[turn] for turn in self._running)
         busy_people = {asker.person for asker in self._running.values()}
         last_turns = {
             turn: (self._last_turn.get(asker.server, 0), self._last_turn.get(asker, 0))
             for turn, asker in self._waiting.items()
             if not turn.cancelled()
+            and in_lane[self._lanes[turn]] < self._workers
             and threads[asker.server] < max(1, self._workers - 1)
             and asker.person not in busy_people
         }

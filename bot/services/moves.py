@@ -26,13 +26,13 @@ def asker(game: Game, user_id: int | None = None) -> Asker:
 class MoveService:
     """Schedules the AI's work, so that nobody's requests can hold up anyone else's quick move.
 
-    Quick moves have threads of their own. All slower work goes to its variant's pool.
+    Quick moves have threads of their own. Slower work has a pool with a lane for each variant.
     """
 
     def __init__(self, settings: Settings, models: Models) -> None:
         self.backend = backend_for(settings)
         self._models = models
-        self._pools = {variant: Pool(f"ai-{variant.key}", settings.workers) for variant in VARIANTS}
+        self._slow_pool = Pool("ai", settings.workers, lanes=len(VARIANTS))
         self._quick_pool = Pool("ai-quick", settings.workers)
         self._quick_moves = Batch(self._run_together)
 
@@ -51,11 +51,11 @@ class MoveService:
         return await self._run(game, partial(game.variant.forced_winner, game.board))
 
     def close(self) -> None:
-        for pool in (self._quick_pool, *self._pools.values()):
-            pool.close()
+        self._quick_pool.close()
+        self._slow_pool.close()
 
     async def _run(self, game: Game, job: Callable[[], T], user_id: int | None = None) -> T:
-        return await self._pools[game.variant].run(job, asker(game, user_id))
+        return await self._slow_pool.run(job, asker(game, user_id), lane=game.variant_id)
 
     async def _run_together(self, jobs: list[Callable[[], Decision]]) -> list[Decision]:
         everyone = Asker(object(), object())  # A batch is nobody's in particular.

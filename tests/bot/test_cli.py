@@ -282,3 +282,12 @@ def test_one_game_is_singular(cli):
     SelfPlayLog.generate(1, 1).to_csv("one.csv")
     assert cli("log import one.csv").startswith("1 game:")
     assert "1 game." in cli("doctor")
+
+
+def test_a_log_in_many_parts_comes_back_whole_and_leaves_none_of_the_last(cli, monkeypatch):
+    monkeypatch.setattr("bot.store.logs.PART_BYTES", 100)
+    for seed in (1, 2):
+        cli(f"train --games 300 --seed {seed} --force")
+    cli("log export stored.csv")
+    assert SelfPlayLog.from_csv("stored.csv").pack() == SelfPlayLog.generate(300, 2).pack()
+    assert sql(DATABASE, "SELECT count(DISTINCT upload), count(*) > 9 FROM log_parts") == [(1, 1)]

@@ -79,3 +79,15 @@ async def test_neither_a_server_nor_a_person_can_take_every_thread(hogs, gate):
     gate.set()
     await asyncio.gather(*stuck)
     pool.close()
+
+
+async def test_a_full_lane_holds_up_no_other_and_gives_its_server_no_more_threads(gate):
+    pool, done = Pool("test", workers=2, lanes=2), []
+    stuck = [asyncio.create_task(pool.run(gate.wait, Asker(n, n), lane=5)) for n in (1, 2, 3)]
+    more = asyncio.create_task(pool.run(partial(done.append, 1), Asker(1, 9), lane=3))
+    await asyncio.sleep(0.01)
+    await asyncio.wait_for(pool.run(partial(done.append, 4), Asker(4, 4), lane=3), 5)
+    assert done == [4]
+    gate.set()
+    await asyncio.gather(more, *stuck)
+    pool.close()

@@ -80,10 +80,11 @@ def test_the_first_format_gains_deadlines_and_records():
 def test_format_3_keeps_every_value_and_each_meaning_of_its_deadline():
     offer = "UPDATE games SET rematch_by = x_id WHERE ending IS NOT NULL;"
     load_dump(DATABASE, (FIXTURES / "format-3.sql").read_text(encoding="utf-8") + offer)
-    tables = ("logs", "meetings", "pings", "ratings", "servers", "tallies")
+    tables = ("meetings", "pings", "ratings", "servers", "tallies")
     columns = [name for (name,) in sql(DATABASE, "SELECT name FROM pragma_table_info('games')")]
     kept = [name for name in columns if name != "deadline"]
     queries = [f"SELECT {', '.join(kept)} FROM games", *(f"SELECT * FROM {t}" for t in tables)]
+    queries.append("SELECT id, size, stored_at, x_wins, o_wins, draws, moves FROM logs")
     before = [sql(DATABASE, query) for query in queries]
     offered, idle, due, invited = (at for (at,) in sql(DATABASE, "SELECT deadline FROM games"))
     schema.prepare(DATABASE, verify=True)

@@ -73,8 +73,8 @@ def test_a_large_log_costs_no_more_training_and_keeps_its_exact_lists(log, monke
     large, board = SelfPlayLog.generate(500_000, seed=1), Board.from_moves([0, 4])
     decision = choose_move(board, large, "classic")
     assert sum(c.games for c in decision.candidates) > 6000
-    assert sizes == [pytest.approx(classic.MOST_SAMPLES, abs=15)]
+    assert sizes == [pytest.approx(classic.BRIEF.most_samples, abs=15)]
     # A log of the usual size is never thinned, so there it is the article's method to the letter.
     index = model_of(log).index
     rows = (index.rows(board) for board in open_positions() if board.ply == 2)
-    assert max(sum(row.times for row in each) for each in rows) <= classic.MOST_SAMPLES
+    assert max(sum(row.times for row in each) for each in rows) <= classic.ARTICLES.most_samples

@@ -32,6 +32,7 @@ class Message:
     guild: int
     history: list = field(default_factory=list)
     """Each entry is a time, and what the message showed from then on."""
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
 
     @property
     def components(self):
@@ -40,6 +41,7 @@ class Message:
     @components.setter
     def components(self, shown):
         self.history.append((time.perf_counter(), shown))
+        self.changed.set()
 
     def payload(self):
         return payloads.message(self.id, self.guild, self.components)

@@ -27,3 +27,14 @@ CREATE TABLE memberships (
 -- Ranked players come first, and each group is in order of points.
 DROP INDEX ratings_order;
 CREATE INDEX ratings_order ON ratings (guild_id, size, (rivals >= 3) DESC, points DESC);
+
+-- A large log is written in parts, so that moves can be saved in between. `logs.moves` holds the
+-- first part, and the rest are the rows here that have its `upload`.
+ALTER TABLE logs ADD COLUMN upload INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE log_parts (
+    size   INTEGER NOT NULL,
+    upload INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    bytes  BLOB NOT NULL,
+    PRIMARY KEY (size, upload, number)
+);

@@ -1,4 +1,4 @@
-"""The article's method, unchanged: three lists, samples from the log, a 1-4-1 network."""
+"""The article's method: three lists, samples from the log, a 1-4-1 network."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -11,9 +11,20 @@ from engine.learning.logfile.rows import DRAWN, LOST, WON, priority
 from engine.learning.network import Recipe, Trainer
 from engine.variants.three.index import MoveIndex, Rows
 
-RECIPE = Recipe(hidden=4, max_epochs=5000, error_goal=0.01)
-MOST_SAMPLES = 800
-"""Training takes longer with each sample. A log of the usual size gives fewer than this."""
+
+class Effort(NamedTuple):
+    """A bound on the cost of a move, which grows with the samples times the epochs."""
+
+    most_samples: int
+    recipe: Recipe
+
+
+USUAL_GAMES = 50_000
+ARTICLES = Effort(most_samples=800, recipe=Recipe(hidden=4, max_epochs=5000, error_goal=0.01))
+"""A log of up to the usual size gives fewer samples than this, so it trains as in the article."""
+BRIEF = Effort(most_samples=300, recipe=ARTICLES.recipe._replace(max_epochs=500))
+"""On a larger log the article's training would take seconds, so it is cut down to this."""
+
 CENTRE, FIRST_CORNER = 4, 0
 LONGEST_ATTACK = 6
 """A fork move is an attack if its game had at most this many moves."""
@@ -51,8 +62,10 @@ def choose(board: Board, index: MoveIndex, trainer: Trainer) -> Decision:
         move = int(trainer.rng.choice(allowed or board.legal_moves))
         return Decision(move, _candidates(board, rows, lists, {}), Basis.FALLBACK)
 
-    cells, targets = np.repeat(list(counted), _thinned(list(counted.values())), axis=0).T
-    network = trainer.fit(cells[:, None] + 1, targets, RECIPE)
+    effort = ARTICLES if index.games <= USUAL_GAMES else BRIEF
+    times = _thinned(list(counted.values()), effort.most_samples)
+    cells, targets = np.repeat(list(counted), times, axis=0).T
+    network = trainer.fit(cells[:, None] + 1, targets, effort.recipe)
     sampled = sorted({cell for cell, _ in counted})
     scores = dict(zip(sampled, network.run(np.array(sampled)[:, None] + 1.0), strict=True))
     return Decision.by_score(_candidates(board, rows, lists, scores))
@@ -85,9 +98,9 @@ def samples(board: Board, rows: list[Rows], lists: Lists) -> Counter[tuple[int, 
     return counted
 
 
-def _thinned(times: list[int]) -> list[int]:
-    """Scale the counts down to about MOST_SAMPLES, keeping their shares and every kind."""
-    share = min(1, MOST_SAMPLES / sum(times))
+def _thinned(times: list[int], most: int) -> list[int]:
+    """Scale the counts down to about `most` in all, keeping their shares and every kind."""
+    share = min(1, most / sum(times))
     return [max(1, round(count * share)) for count in times]
 
 

@@ -53,6 +53,7 @@ class MoveIndex:
     """
 
     def __init__(self, games: Moves) -> None:
+        self.games = len(games)
         counts = np.zeros(CODES * CELLS * ENDINGS * 2, dtype=np.int32)
         for start in range(0, len(games), BATCH):
             counts += np.bincount(_keys(games[start : start + BATCH]), minlength=len(counts))

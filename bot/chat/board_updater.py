@@ -88,10 +88,8 @@ class BoardUpdater:
             game = await self._turns.change(
                 game,
                 lambda game: game._replace(
-                    channel_id=reply.channel_id,
-                    message_id=message_id,
-                    ping_id=None if notified else ping,
-                ),
+                    channel_id=reply.channel_id, message_id=message_id
+                ).owing_a_ping(None if notified else ping),
             )
 
         with self.watching(game.id):
@@ -190,7 +188,7 @@ class BoardUpdater:
             await reply.post(ping_view(game, user_id), private=False, ping=user_id)
         except UNREACHABLE as error:
             logger.warning("The ping for game %d is queued: %s", game.id, brief(error))
-            await self._turns.change(game, lambda game: game._replace(ping_id=user_id), redraw=True)
+            await self._turns.change(game, lambda game: game.owing_a_ping(user_id), redraw=True)
 
     async def _queue(self, game: Game, wait: int = 0) -> Game:
         return await self._record(

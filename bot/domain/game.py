@@ -299,6 +299,9 @@ class Game(NamedTuple):
         ends = now + INVITATION_TIME
         return self._replace(rematch_by=user_id, rematch_offer_ends_at=ends, redraw_at=ends)
 
+    def owing_a_ping(self, user_id: int | None) -> Game:
+        return self if self.ending else self._replace(ping_id=user_id)
+
     def without_offer(self) -> Game:
         return self._replace(rematch_by=None, rematch_offer_ends_at=None)
 

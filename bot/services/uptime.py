@@ -12,7 +12,8 @@ from bot.store.heartbeats import Heartbeat, Outage
 logger = logging.getLogger(__name__)
 
 BEAT_EVERY = 10
-FROZEN_AFTER = 2 * BEAT_EVERY
+LATE = 3
+"""A heartbeat that comes this many seconds late means that the process stood still."""
 UNHEALTHY_AFTER = 4 * BEAT_EVERY
 BLIP = 15
 """An outage of up to this many seconds is given back too, but no board is redrawn for it."""
@@ -36,6 +37,7 @@ class Uptime:
         self._connected: set[int] = set()
         self._unbroken: set[int] = set()  # These have been connected since their last heartbeat.
         self._beaten = _real_times()
+        self._beaten_at: int | None = None
 
     @property
     def healthy(self) -> bool:
@@ -73,7 +75,8 @@ class Uptime:
     async def _beat(self) -> None:
         if self._was_frozen():
             self._unbroken.clear()
-        self._beaten, now, count = _real_times(), self._clock.now(), self._shard_count
+        now, count = self._clock.now(), self._shard_count
+        self._beaten, self._beaten_at = _real_times(), now
         if len(self._beats) != count:  # Discord has just said how many shards there are.
             self._beats = [Heartbeat(shard, count, self._beats[0].at) for shard in range(count)]
         back = [self._beats[shard] for shard in self._connected - self._unbroken]
@@ -93,8 +96,10 @@ class Uptime:
 
     def _was_frozen(self) -> bool:
         """Whether the process was stopped or the machine suspended, so that it heard nobody."""
-        gaps = (now - then for now, then in zip(_real_times(), self._beaten, strict=True))
-        return max(gaps) > FROZEN_AFTER
+        gap = self._clock.now() - (self._beaten_at or self._clock.now())
+        # Under simcord the bot's clock can jump while no real time passes. That is no freeze.
+        real = max(now - then for now, then in zip(_real_times(), self._beaten, strict=True))
+        return gap > BEAT_EVERY + LATE and real > gap - LATE
 
 
 def _real_times() -> tuple[float, float]:

@@ -116,7 +116,7 @@ class Delivery:
             )
         except UNREACHABLE as error:
             if will_pass(error):
-                game = await self._turns.change(game, lambda game: game._replace(ping_id=user_id))
+                game = await self._turns.change(game, lambda game: game.owing_a_ping(user_id))
                 await self._postpone(game, RETRY_IN)
             raise
 

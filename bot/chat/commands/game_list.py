@@ -70,7 +70,7 @@ class GameList:
             await self._check_may_move_here(reply, game)
         if game.is_duel:
             check_others_can_see(reply.interaction)
-            game = await self._turns.change(game, lambda game: game._replace(ping_id=opponent))
+            game = await self._turns.change(game, lambda game: game.owing_a_ping(opponent))
         await self._boards.post(reply, game)
 
     async def _check_may_move_here(self, reply: Reply, game: Game) -> None:

@@ -68,8 +68,9 @@ async def scenes(world):
     yield "games-stopped", alice, await answer(alice, "ttt games")
     lost = await world.start(first="ai", level="classic")
     yield "why-opening", alice, (await world.click(alice, lost, "Why?")).response
+    world.script_ai(0)
     await world.click(alice, lost, 1)
-    await world.click(alice, lost, free_cells(lost)[-2])
+    del world.services.moves.decide
     yield "hint-lost", alice, (await world.click(alice, lost, "Hint")).response
     for winner, loser in combinations([alice, world.bob, world.carol, admin], 2):
         await world.beat(winner, loser)

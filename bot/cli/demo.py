@@ -23,10 +23,12 @@ if TYPE_CHECKING:
 BOT_NAME = "Tic-tac-toe"
 PEOPLE = ("you", "ada", "ben", "cleo")
 TICK = 2
+LONGEST_STEP = 30
+"""After a long pause, simcord could not play through all the time that was missed."""
 WELCOME = """\
 **Welcome to the demo.** Type a command below, press Enter, then click the send arrow.
 - `/tictactoe` plays the AI. Click a cell to move.
-- `/tictactoe` with `opponent` challenges ada, ben or cleo. Switch the viewer to answer as them.
+- `/tictactoe` with `opponent` challenges ada, ben or cleo. Answer as them under Viewing as.
 - `/ttt help` explains the rest, and `/ttt-admin settings` changes this server."""
 
 
@@ -80,8 +82,8 @@ async def _keep_time(env: "simcord.Env", page: "Preview") -> None:
             requests, now = len(env.http_requests), time.perf_counter()
             # simcord does one thing at a time. If a click is under way, the next tick catches up.
             with suppress(simcord.SetupError):
-                await env.advance_time(now - moved_at)
-                moved_at = now
+                await env.advance_time(min(now - moved_at, LONGEST_STEP))
+                moved_at, page.capture_time = now, env.now()  # "In 3 minutes" counts from this.
                 if len(env.http_requests) > requests:
                     await page.refresh()
     finally:

@@ -135,7 +135,7 @@ async def test_a_late_acceptance_pings_the_host_and_silence_then_costs_nobody(wo
     if moves:
         await world.click(world.alice, board, 4)
     await world.wait(181)
-    assert "one player never moved" in text(board)
+    assert "before both had moved" in text(board)
     assert world.sql("SELECT * FROM tallies") == world.sql("SELECT * FROM ratings") == []
 
 

@@ -147,6 +147,8 @@ class StandIn:
                 match json.loads(frame.data):
                     case {"op": 1}:
                         await socket.send_json({"op": 11})
+                    case {"op": 6, "d": {"session_id": None}}:  # Its first login was cut off.
+                        await socket.send_json({"op": 9, "d": False})
                     case {"op": 2 | 6, "d": asked} if _shard_in(asked) in self.down_shards:
                         await socket.close(code=4000)
                     case {"op": 2, "d": identity}:

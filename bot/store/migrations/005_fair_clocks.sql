@@ -26,7 +26,9 @@ CREATE TABLE memberships (
 
 -- Ranked players come first, and each group is in order of points.
 DROP INDEX ratings_order;
-CREATE INDEX ratings_order ON ratings (guild_id, size, (rivals >= 3) DESC, points DESC);
+CREATE INDEX ratings_order ON ratings (
+    guild_id, size, (rivals >= 3) DESC, points DESC, user_id, rivals
+);
 
 -- A large log is written in parts, so that moves can be saved in between. `logs.moves` holds the
 -- first part, and the rest are the rows here that have its `upload`.

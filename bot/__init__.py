@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from bot.chat.client import TicTacToeBot
 
 __all__ = ["Settings", "create_bot"]
+__version__ = "1.0.0"
 
 
 def create_bot(settings: Settings | None = None) -> TicTacToeBot:

@@ -19,7 +19,7 @@ LONGEST_TEXT = 2000
 
 
 def check_size(size: int) -> None:
-    if not isinstance(size, int | Integral) or size not in IN_A_ROW:
+    if not isinstance(size, (int, Integral)) or size not in IN_A_ROW:
         sizes = " or ".join(map(str, IN_A_ROW))
         raise EngineError(f"There is no board of size {size!r}: use {sizes}.")
 

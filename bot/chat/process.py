@@ -15,8 +15,8 @@ from bot.settings import Settings
 
 logger = logging.getLogger(__name__)
 
-SPARE_LOGINS = 10
-"""This many of the day's logins are left for reconnecting."""
+SPARE_LOGINS = 0.05
+"""This share of the day's logins is left for more shards, and for reconnecting."""
 
 
 async def serve(
@@ -55,7 +55,7 @@ async def serve(
 async def _wait_for_logins(bot: TicTacToeBot) -> None:
     """Discord resets a bot's token when it runs out of logins, as in a crash loop it would."""
     limits = await bot.fetch_session_start_limits()
-    if limits.remaining < (bot.shard_count or 1) + SPARE_LOGINS:
+    if limits.remaining < (bot.shard_count or 1) + SPARE_LOGINS * limits.total:
         seconds = limits.reset_after / 1000
         logger.warning(
             "Only %d of the day's %d logins are left, and Discord resets the token if they run "

@@ -2,11 +2,11 @@
 
 import io
 import sys
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
+from bot import __version__
 from bot.cli import audit, backup, demo, doctor, logs, run, terminal
 from bot.cli.token_hint import no_token
 from bot.errors import Refusal, SetupError
@@ -20,7 +20,7 @@ log_app = typer.Typer(no_args_is_help=True, help="Move the log in and out as CSV
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print("tictactoe", version("tictactoe-bot"))
+        print("tictactoe", __version__)
         raise typer.Exit
 
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import discord
@@ -27,10 +27,11 @@ ONE_RESPONSE_WITHIN = 0.6
 
 @dataclass
 class _Watch:
-    """How many tasks are at work on one game, and the newest record that any has drawn."""
+    """How many tasks are at work on one game, what they are drawing, and the newest record."""
 
     watchers: int = 0
     newest: Game | None = None
+    being_drawn: list[Game] = field(default_factory=list)
 
     def keep_newer(self, game: Game) -> Game:
         if self.newest is None or game.revision > self.newest.revision:
@@ -110,6 +111,7 @@ class BoardUpdater:
         watch = self._watches[game.id]
         while True:
             drawn = watch.keep_newer(game)
+            watch.being_drawn.append(drawn)
             try:
                 await self._edit(drawn, edit)
             except UNREACHABLE as error:
@@ -123,7 +125,13 @@ class BoardUpdater:
                 )
                 await self._record(watch.keep_newer(drawn), failed)
                 raise
+            finally:
+                watch.being_drawn.remove(drawn)
             newest = watch.keep_newer(drawn)
+            if newest is drawn and not all(screen.same_turn(g, drawn) for g in watch.being_drawn):
+                # An edit of an earlier turn may yet land on top of this one. Its task will draw
+                # this turn again afterwards, and only that may start the clock.
+                return drawn
             if is_board:
                 shown = partial(screen.after_edit, drawn=drawn, now=self._clock.next_second())
                 game = await self._record(newest, shown)

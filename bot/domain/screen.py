@@ -28,7 +28,7 @@ def as_shown(game: Game, now: int, skew: int) -> Game:
 
 def after_edit(game: Game, drawn: Game, now: int) -> Game:
     """The game's own message now shows `drawn`."""
-    if not _same_turn(game, drawn):
+    if not same_turn(game, drawn):
         return game.out_of_sight(now)._replace(redraw_at=now)
     if now < game.doubt_until:
         return game._replace(redraw_at=game.doubt_until)
@@ -44,12 +44,12 @@ def after_edit(game: Game, drawn: Game, now: int) -> Game:
 
 def after_failed_edit(game: Game, drawn: Game, now: int, retry_at: int, *, may_land: bool) -> Game:
     """A duel's clock runs on only if its turn was already up, and `drawn` cannot spoil that."""
-    if not (game.is_duel and _same_turn(game, drawn)):
+    if not (game.is_duel and same_turn(game, drawn)):
         game = game.out_of_sight(now)
     if may_land:
         game = game._replace(doubt_until=now + DOUBT_TIME)
     return game._replace(redraw_at=retry_at)
 
 
-def _same_turn(one: Game, another: Game) -> bool:
+def same_turn(one: Game, another: Game) -> bool:
     return (one.moves, one.invited, one.ending) == (another.moves, another.invited, another.ending)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from bot.domain.screen import DOUBT_TIME
 from bot.store import timestamps
 from bot.store.database import Database, flatten, placeholders
 
@@ -12,12 +13,14 @@ JUST_BEFORE = 60
 # A duel's board now shows the wrong deadline, and a game played just before the outage may be half
 # drawn or be waiting for the AI. After a short outage neither is worth an edit.
 _HALF_DRAWN = ":redraw AND mode = 'ai' AND expires_at - move_time > :since - :just_before"
+# A process that stopped in the middle of an edit never learned whether or when that edit landed.
+_MID_EDIT = ":redraw AND mode = 'duel' AND NOT invited AND (hidden OR redraw_at IS NOT move_due_at)"
 _GIVE_BACK = f"""
     UPDATE games SET
         revision = revision + 1,
         expires_at = expires_at + :lost,
         move_due_at = move_due_at + :lost,
-        doubt_until = min(doubt_until, :now),
+        doubt_until = iif({_MID_EDIT}, :doubt_until, min(doubt_until, :now)),
         hidden = hidden OR ({_HALF_DRAWN}),
         redraw_at = CASE
             WHEN (:redraw AND mode = 'duel') OR ({_HALF_DRAWN}) THEN :now
@@ -62,7 +65,11 @@ class HeartbeatTable:
             for since, redraw in ended:
                 # `lost` is below zero if the machine's clock was set back between two runs.
                 times = {"now": now, "since": since.at, "lost": now - since.at}
-                options = {"redraw": redraw, "just_before": JUST_BEFORE}
+                options = {
+                    "redraw": redraw,
+                    "just_before": JUST_BEFORE,
+                    "doubt_until": now + DOUBT_TIME,
+                }
                 await execute(_GIVE_BACK, since._asdict() | times | options)
             await execute("DELETE FROM heartbeats", ())
             await execute(f"INSERT INTO heartbeats VALUES {placeholders(beats)}", flatten(beats))

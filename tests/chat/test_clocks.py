@@ -1,7 +1,9 @@
+import asyncio
 import re
 import time
 from datetime import timedelta
 
+import discord
 import pytest
 
 from tests.chat.world import as_user_install, open_world
@@ -212,3 +214,39 @@ async def test_the_other_player_of_a_user_install_starts_a_rematch_that_is_no_mo
         for who in (world.alice, world.bob):
             await world.click(who, board, "Rematch")
     assert world.sql("SELECT reachable FROM games") == [(0,), (0,)]
+
+
+async def test_no_clock_starts_while_an_edit_of_an_earlier_turn_is_under_way(world, monkeypatch):
+    board = await world.duel_under_way()
+    edit, during = discord.PartialMessage.edit, []
+
+    async def slow_edit(message, **changes):
+        if not during:
+            during.append("started")
+            await asyncio.sleep(1)
+            during.append((position(board), world.sql("SELECT move_due_at FROM games")))
+        return await edit(message, **changes)
+
+    async def move_once_it_has_started(reply):
+        await asyncio.sleep(0.5)
+        await route(reply)
+
+    route = world.env.bot.buttons.route
+    monkeypatch.setattr(discord.PartialMessage, "edit", slow_edit)
+    monkeypatch.setattr(world.env.bot.buttons, "route", move_once_it_has_started)
+    async with world.together():
+        await world.alice.click(board, custom_id=button_id(board, 8))
+        world.sql("UPDATE games SET redraw_at = 1")
+        world.services.redraws.announce()
+    assert during == ["started", ("O...X...X", [(None,)])]
+    assert position(board) == "O...X...X"
+    assert world.sql("SELECT hidden FROM games") == [(0,)]
+
+
+async def test_after_a_restart_in_mid_edit_the_clock_waits_until_that_edit_cannot_land(world):
+    await world.duel_under_way()
+    world.sql("UPDATE games SET hidden = 1, move_due_at = NULL")
+    await world.restart()
+    assert world.sql("SELECT hidden FROM games") == [(1,)]
+    await world.pass_time(31)
+    assert world.sql("SELECT hidden FROM games") == [(0,)]

@@ -175,7 +175,8 @@ async def play_through_a_storm(discord, bot, seconds, seed):
             assert (game_id(message), position(message)) == (game, stored[game].cells)
         if game in timed_out:
             had = seconds_playable(discord, message, stored[game].cells, timed_out[game])
-            assert had >= MOVE_TIME, f"Game {game} was lost on time after {had:.2f} s on screen"
+            shown = [(round(at - timed_out[game], 1), position(c)) for at, c in message.history]
+            assert had >= MOVE_TIME, f"A turn was lost after {had:.2f} s on screen: {shown}"
             shortest = min(shortest, had)
     endings = dict(bot.sql("SELECT ending, count(*) FROM games WHERE ending NOT NULL GROUP BY 1"))
     return storm.counts | Counter(endings) | Counter({"shortest lost turn": round(shortest, 2)})

@@ -5,6 +5,7 @@ ALTER TABLE games ADD COLUMN ping_id INTEGER;
 ALTER TABLE games ADD COLUMN ended_at INTEGER;  -- NULL too if it ended in an earlier format
 UPDATE games SET hidden = 1, expires_at = move_due_at + 7 * 24 * 3600, move_due_at = NULL
 WHERE move_due_at IS NOT NULL AND redraw_at IS NOT NULL;
+UPDATE games SET redraw_at = move_due_at WHERE move_due_at IS NOT NULL;
 
 -- This index is the queue of edits.
 DROP INDEX games_stale;

@@ -82,7 +82,7 @@ def test_format_3_keeps_every_value_and_each_meaning_of_its_deadline():
     load_dump(DATABASE, (FIXTURES / "format-3.sql").read_text(encoding="utf-8") + offer)
     tables = ("meetings", "pings", "ratings", "servers", "tallies")
     columns = [name for (name,) in sql(DATABASE, "SELECT name FROM pragma_table_info('games')")]
-    kept = [name for name in columns if name != "deadline"]
+    kept = [name for name in columns if name not in ("deadline", "redraw_at")]
     queries = [f"SELECT {', '.join(kept)} FROM games", *(f"SELECT * FROM {t}" for t in tables)]
     queries.append("SELECT id, size, stored_at, x_wins, o_wins, draws, moves FROM logs")
     before = [sql(DATABASE, query) for query in queries]
@@ -97,3 +97,4 @@ def test_format_3_keeps_every_value_and_each_meaning_of_its_deadline():
         ("duel", None, due, None),
         ("duel", invited, None, None),
     ]
+    assert sql(DATABASE, "SELECT redraw_at FROM games") == [(None,), (None,), (due,), (None,)]

@@ -9,7 +9,7 @@ RUN python -m venv /opt/venv && scripts/install-fann /opt/venv/bin/python
 COPY pyproject.toml README.md LICENSE ./
 COPY bot bot
 COPY engine engine
-RUN /opt/venv/bin/pip install --no-cache-dir --constraint constraints.txt ".[fann]"
+RUN /opt/venv/bin/pip install --no-cache-dir --constraint constraints.txt ".[fann,postgres]"
 
 FROM python:3.11.11-slim-bookworm
 RUN apt-get update \

@@ -32,8 +32,8 @@ OPEN_GAMES = """
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
 INSERT INTO games (id, guild_id, channel_id, size, level, x_id, o_id, seed, language, started_at,
                    moves, revision, expires_at)
-SELECT i, (1 + i % 100) << 22, 1, 3, 'master', 1e9 + i, 0, 0, 'en', 0, x'', 0,
-       strftime('%s') + 3600 + i % 80000 FROM n"""
+SELECT i, (1 + i % 100) << 22, 1, 3, 'master', 1000000000 + i, 0, 0, 'en', 0, x'', 0,
+       ? + 3600 + i % 80000 FROM n"""
 
 
 def free_ids(board):
@@ -128,7 +128,7 @@ async def running(module="bot", shards=1, open_games=0, prepare=lambda folder: N
         ):
             await bot.start()
             if open_games:
-                bot.sql(OPEN_GAMES, open_games)
+                bot.sql(OPEN_GAMES, open_games, int(time.time()))
             crowd = Crowd(discord, bot)
             yield crowd
             assert not crowd.refused, f"{crowd.refused} interactions were refused"

@@ -11,6 +11,10 @@ class StoreError(SetupError):
     """The database is locked, full, damaged or otherwise out of reach."""
 
 
+class Collision(StoreError):
+    """A write was undone to let another finish. Trying it again is safe."""
+
+
 class DamagedLogError(SetupError):
     """The database is sound, but a log in it cannot be read."""
 
@@ -32,5 +36,5 @@ class OutdatedList(Refusal):
 
 
 def hide_passwords(text: str) -> str:
-    """An error about the proxy may quote its URL, with the user and password in it."""
+    """An error about the proxy or the database may quote its URL, with the password in it."""
     return re.sub(r"(?<=://)[^/\s]+@", "[hidden]@", text)

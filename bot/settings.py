@@ -23,6 +23,7 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
+from bot.database_url import DatabaseUrl
 from bot.env_file import read_env_file, read_text
 from bot.errors import SetupError
 from engine.learning.network import Backend
@@ -88,6 +89,7 @@ class Settings(BaseSettings):
     discord_token_file: Path | None = Field(None, validation_alias="DISCORD_TOKEN_FILE", repr=False)
     discord_token: SecretStr | None = Field(None, validation_alias="DISCORD_TOKEN")
     data_dir: Path = Path("data")
+    database_url: SecretStr | None = None
     self_play_games: Count = Field(50_000, ge=1, le=MAX_GAMES)
     workers: int = Field(2, ge=1, le=64)
     operators: Annotated[frozenset[int], NoDecode, BeforeValidator(_split)] = frozenset()
@@ -99,8 +101,14 @@ class Settings(BaseSettings):
     health_port: int | None = Field(None, ge=1, le=MAX_PORT)
     port: str | None = Field(None, validation_alias="PORT")
     """Many platforms set this. It may be meant for another program, so it is never refused."""
+    metrics_port: int | None = Field(None, ge=1, le=MAX_PORT)
     keep_days: Count | None = Field(None, ge=1, le=MAX_KEEP_DAYS)
     log_level: Annotated[LogLevel, BeforeValidator(_lower)] = "info"
+
+    @property
+    def postgres(self) -> DatabaseUrl | None:
+        """None means SQLite, in the data folder."""
+        return DatabaseUrl(self.database_url.get_secret_value()) if self.database_url else None
 
     @model_validator(mode="before")
     @classmethod
@@ -119,6 +127,11 @@ class Settings(BaseSettings):
             ):
                 return proxy
         raise ValueError("write it as http://HOST:PORT or http://USER:PASSWORD@HOST:PORT")
+
+    @field_validator("database_url")
+    @classmethod
+    def _postgres_url(cls, url: SecretStr | None) -> SecretStr | None:
+        return url and SecretStr(DatabaseUrl(url.get_secret_value().strip()).secret)
 
     @field_validator("data_dir")
     @classmethod

@@ -10,9 +10,43 @@ from hypothesis import settings
 from bot.cli import main
 from engine import SelfPlayLog
 from engine.learning import network
+from tests.postgres import PostgresServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="Start PostgreSQL, and test on it.")
+
+
+def pytest_collection_modifyitems(items):
+    """Tests that mostly wait go first, so that the others can use the CPU meanwhile."""
+    items.sort(key=lambda item: item.path.parent.name != "process")
+
+
+@pytest.fixture(scope="session")
+def postgres_server(request):
+    if not request.config.getoption("--postgres"):
+        pytest.skip("the PostgreSQL tests run only with: ./run test --postgres")
+    with PostgresServer() as server:
+        yield server
+
+
+@pytest.fixture
+def empty_postgres(postgres_server):
+    with postgres_server.database() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request):
+    """The setting for each database in turn."""
+    if request.param == "sqlite":
+        yield None
+        return
+    with request.getfixturevalue("postgres_server").database(empty=False) as url:
+        yield url
 
 
 @pytest.fixture(autouse=True)

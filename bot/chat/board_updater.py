@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -23,12 +23,15 @@ logger = logging.getLogger(__name__)
 
 ONE_RESPONSE_WITHIN = 0.6
 """If the AI answers within this many seconds, one response shows both moves."""
+STALE_AFTER = 5
+"""In this many seconds another process may have drawn a game further, if this one was frozen."""
 
 
 @dataclass
 class _Watch:
     """How many tasks are at work on one game, what they are drawing, and the newest record."""
 
+    loaded_at: int
     watchers: int = 0
     newest: Game | None = None
     being_drawn: list[Game] = field(default_factory=list)
@@ -55,7 +58,7 @@ class BoardUpdater:
         Discord applies edits in no fixed order. While anyone is at work on a game, the newest
         record drawn is remembered, so that whoever finishes last can leave that one showing.
         """
-        watch = self._watches.setdefault(game_id, _Watch())
+        watch = self._watches.setdefault(game_id, _Watch(self._clock.now()))
         watch.watchers += 1
         try:
             yield
@@ -127,6 +130,11 @@ class BoardUpdater:
                 raise
             finally:
                 watch.being_drawn.remove(drawn)
+            if self._clock.now() - watch.loaded_at > STALE_AFTER:
+                with suppress(StoreError):
+                    watch.loaded_at, stored = self._clock.now(), await self._turns.get(game.id)
+                    if not screen.same_turn(stored, drawn):
+                        watch.keep_newer(stored)
             newest = watch.keep_newer(drawn)
             if newest is drawn and not all(screen.same_turn(g, drawn) for g in watch.being_drawn):
                 # An edit of an earlier turn may yet land on top of this one. Its task will draw

@@ -1,7 +1,7 @@
 """Running the bot as a process: logging in, and saying in one line why that failed."""
 
 import asyncio
-import logging
+import secrets
 from collections.abc import Awaitable, Callable
 
 import discord
@@ -9,14 +9,12 @@ import discord
 from bot.chat.client import TicTacToeBot
 from bot.chat.failures import UNREACHABLE, brief
 from bot.chat.health import health_check
+from bot.chat.logins import wait_for_logins
+from bot.chat.shard_keeper import ShardKeeper
+from bot.domain.sharing import ALONE
 from bot.errors import SetupError
 from bot.services import Services
 from bot.settings import Settings
-
-logger = logging.getLogger(__name__)
-
-SPARE_LOGINS = 0.05
-"""This share of the day's logins is left for more shards, and for reconnecting."""
 
 
 async def serve(
@@ -27,15 +25,13 @@ async def serve(
 ) -> None:
     """Run until cancelled. `prepare` comes before any word with Discord."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    bot = TicTacToeBot(settings)
+    bot = TicTacToeBot(settings, secrets.randbits(63) if settings.postgres else ALONE)
     async with bot, health_check(settings, lambda: bot.services.uptime.healthy):
         await prepare(bot.services)
         try:
             await bot.login(token)
             announce(f"Logged in as {bot.user}. Invite it with: {bot.invite_link}")
-            await _wait_for_logins(bot)
-            # While it reconnects a shard, discord.py swallows a cancellation and carries on.
-            await asyncio.shield(bot.connect())
+            await _stay_connected(bot, token)
         except discord.LoginFailure:
             raise SetupError(
                 "Discord rejected DISCORD_TOKEN. Reset the token on the Bot page of the "
@@ -52,17 +48,17 @@ async def serve(
             raise _unreachable(error, settings) from None
 
 
-async def _wait_for_logins(bot: TicTacToeBot) -> None:
-    """Discord resets a bot's token when it runs out of logins, as in a crash loop it would."""
-    limits = await bot.fetch_session_start_limits()
-    if limits.remaining < (bot.shard_count or 1) + SPARE_LOGINS * limits.total:
-        seconds = limits.reset_after / 1000
-        logger.warning(
-            "Only %d of the day's %d logins are left, and Discord resets the token if they run "
-            "out. Waiting %.0f s for more. Is something restarting the bot again and again?",
-            *(limits.remaining, limits.total, seconds),
-        )
-        await asyncio.sleep(seconds)
+async def _stay_connected(bot: TicTacToeBot, token: str) -> None:
+    watching = asyncio.create_task(bot.services.uptime.freezes.watch_closely())
+    try:
+        if cluster := bot.services.cluster:
+            await ShardKeeper(bot, cluster, token).run()
+        else:
+            await wait_for_logins(bot, needed=bot.shard_count or 1)
+            # While it reconnects a shard, discord.py swallows a cancellation and carries on.
+            await asyncio.shield(bot.connect())
+    finally:
+        watching.cancel()
 
 
 def _unreachable(error: BaseException, settings: Settings) -> SetupError:

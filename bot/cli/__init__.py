@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bot import __version__
-from bot.cli import audit, backup, demo, doctor, logs, run, terminal
+from bot.cli import audit, backup, demo, doctor, logs, migrate, run, terminal
 from bot.cli.token_hint import no_token
 from bot.errors import Refusal, SetupError
 from bot.i18n import ENGLISH, texts_for
@@ -51,6 +51,7 @@ for command in (
     logs.train,
     audit.audit,
     backup.backup,
+    migrate.migrate,
     doctor.doctor,
 ):
     app.command()(command)

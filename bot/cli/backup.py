@@ -10,8 +10,9 @@ from bot.cli.common import AsJson, out, print_json, sole_use
 from bot.cli.outputs import check_backup_target
 from bot.errors import SetupError
 from bot.settings import load_settings
-from bot.store import FILE_NAME, schema
-from bot.store import backup as copying
+from bot.store import FILE_NAME
+from bot.store.sqlite import backup as copying
+from bot.store.sqlite import schema
 
 
 def backup(
@@ -23,6 +24,13 @@ def backup(
 ) -> None:
     """Copy the database to FILE. This is safe while the bot runs."""
     settings = load_settings()
+    if url := settings.postgres:
+        tool = "pg_restore --clean --if-exists" if restore else "pg_dump --format=custom --file"
+        first = "Stop the bot, then use" if restore else "Use"
+        raise SetupError(
+            f"The data is in {url.name}. {first} its own tool: "
+            f'{tool} {file} --dbname "$TTT_DATABASE_URL"'
+        )
     database = settings.data_dir / FILE_NAME
     source = file if restore else database
     if schema.inspect(source, verify=True) == 0:

@@ -19,7 +19,7 @@ from bot.services.backend import NUMPY_NOTICE, backend_for
 from bot.services.clock import Clock
 from bot.settings import Settings
 from bot.store import FILE_NAME
-from bot.store.schema import check_folder
+from bot.store.sqlite.schema import check_folder
 from engine import SelfPlayLog
 from engine.files import clear_leftovers
 from engine.learning.network import Backend
@@ -84,11 +84,15 @@ def sole_use(settings: Settings) -> AbstractContextManager[object]:
     return held
 
 
+def new_progress(doing: str) -> Progress:
+    return Progress(doing, BarColumn(), MofNCompleteColumn(), console=aside)
+
+
 @contextmanager
 def progress_bar(
     games: int | None, doing: str = "Playing random games"
 ) -> Iterator[Callable[[int], None]]:
-    with Progress(doing, BarColumn(), MofNCompleteColumn(), console=aside) as bar:
+    with new_progress(doing) as bar:
         task = bar.add_task("", total=games)
         yield lambda played: bar.update(task, completed=played)
 

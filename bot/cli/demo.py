@@ -41,7 +41,12 @@ def demo(
     if find_spec("simcord") is None:
         raise SetupError('The demo needs its extra. In the checkout, run: pip install ".[demo]"')
     with tempfile.TemporaryDirectory(prefix="tictactoe-demo-") as scratch:
-        changes = {"data_dir": Path(scratch), "shards": 1, "retrain_cooldown": 0}
+        changes = {
+            "data_dir": Path(scratch),
+            "database_url": None,
+            "shards": 1,
+            "retrain_cooldown": 0,
+        }
         run_until_signal(_serve(load_settings().model_copy(update=changes), port))
 
 

@@ -1,9 +1,9 @@
 """`tictactoe doctor`."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, TypeVar
 
 import numpy as np
 import typer
@@ -11,13 +11,16 @@ import typer
 from bot.cli.common import AsJson, n_games, opened, out, print_json, unix_time
 from bot.cli.token_hint import no_token
 from bot.errors import SetupError
+from bot.services import Services
 from bot.services.backend import NUMPY_NOTICE, backend_for
 from bot.services.uptime import UNHEALTHY_AFTER
 from bot.settings import Settings, load_settings
-from bot.store import FILE_NAME, schema
-from bot.store.timestamps import last_alive
+from bot.store import FILE_NAME, migrations, postgres_database
+from bot.store.sqlite import schema
 from engine.learning.network import Recipe, Trainer
 from engine.variants import BY_ID
+
+T = TypeVar("T")
 
 MOST_NAMED = 20
 
@@ -86,59 +89,91 @@ def _network(settings: Settings) -> str:
     return "FANN trains and runs." if backend == "fann" else NUMPY_NOTICE
 
 
-def _database(settings: Settings, *, repair: bool) -> str:
-    path = settings.data_dir / FILE_NAME
-    schema.check_folder(settings.data_dir)
-    version = schema.inspect(path, verify=True)
-    if version == 0:
-        return f"{path} will be created on first launch."
-    schema.check_writable(path)
-    if version < schema.VERSION:
-        return f"{path} is sound, in format {version}. It will be upgraded on the next launch."
+def _format(settings: Settings, *, verify: bool = False) -> int:
+    """Opening a database of another format would change it, and a check-up changes nothing."""
+    if (url := settings.postgres) is None:
+        return schema.inspect(settings.data_dir / FILE_NAME, verify=verify)
 
-    async def damaged_rows() -> list[str]:
+    async def ask() -> int:
+        db = postgres_database(url)
+        try:
+            await db.connect()
+            return await db.version()
+        finally:
+            await db.close()
+
+    return asyncio.run(ask())
+
+
+def _name(settings: Settings) -> str:
+    return settings.postgres.name if settings.postgres else str(settings.data_dir / FILE_NAME)
+
+
+def _ask(settings: Settings, question: Callable[[Services], Awaitable[T]]) -> T:
+    async def ask() -> T:
         async with opened(settings) as services:
-            return await services.damaged_rows(mend=repair)
+            return await question(services)
 
-    damaged = asyncio.run(damaged_rows())
+    return asyncio.run(ask())
+
+
+def _database(settings: Settings, *, repair: bool) -> str:
+    name, is_file = _name(settings), settings.postgres is None
+    if is_file:
+        schema.check_folder(settings.data_dir)
+    version = _format(settings, verify=True)
+    if version == 0:
+        return f"{name} will be {'created' if is_file else 'set up'} on first launch."
+    if is_file:
+        schema.check_writable(settings.data_dir / FILE_NAME)
+    if version < migrations.latest():
+        return f"{name} is sound, in format {version}. It will be upgraded on the next launch."
+    damaged = _ask(settings, lambda services: services.damaged_rows(mend=repair))
     named = "; ".join(damaged[:MOST_NAMED]) + ("; and more" if damaged[MOST_NAMED:] else "")
     if damaged and not repair:
         raise SetupError(
-            f"{path} has damaged rows: {named}. All else works. Make a backup, then run: "
+            f"{name} has damaged rows: {named}. All else works. Make a backup, then run: "
             "tictactoe doctor --repair"
         )
     mended = f" Mended: {named}." if damaged else ""
-    return f"{path} is sound, in format {version}.{mended}{_sqlite_note()}"
+    return f"{name} is sound, in format {version}.{mended}{_footnote(settings)}"
 
 
-def _sqlite_note() -> str:
-    if not schema.has_wal_reset_bug():
-        return ""
-    return " This SQLite has a rare bug with two writers: see docs/operations.md."
+def _footnote(settings: Settings) -> str:
+    if settings.postgres:
+        return " To check the server's own files, use pg_amcheck."
+    if schema.has_wal_reset_bug():
+        return " This SQLite has a rare bug with two writers: see docs/operations.md."
+    return ""
 
 
 def _log(settings: Settings) -> str:
-    async def load() -> list[str]:
-        async with opened(settings) as services:
-            variants = [BY_ID[info.variant_id] for info in await services.models.stored()]
-            return [f"{v.name}: {n_games(len(await services.models.log(v)))}." for v in variants]
+    async def load(services: Services) -> list[str]:
+        variants = [BY_ID[info.variant_id] for info in await services.models.stored()]
+        return [f"{v.name}: {n_games(len(await services.models.log(v)))}." for v in variants]
 
-    # Opening any other version would create or migrate it, and a check-up changes nothing.
-    if schema.inspect(settings.data_dir / FILE_NAME, verify=False) < schema.VERSION:
+    if _format(settings) < migrations.latest():
         return "Nothing to check until the next launch."
-    return " ".join(asyncio.run(load())) or "None yet: the first launch plays it."
+    return " ".join(_ask(settings, load)) or "None yet: the first launch plays it."
 
 
 def _heartbeat(settings: Settings) -> str:
-    path = settings.data_dir / FILE_NAME
-    beat = last_alive(path) if schema.inspect(path, verify=False) == schema.VERSION else None
-    if beat is None:
-        raise SetupError(f"No bot has run on {path}. Start it with: tictactoe run")
-    if not beat:
-        raise SetupError("The bot is not connected to Discord on every shard. Its output says why.")
-    if (age := unix_time() - beat) > UNHEALTHY_AFTER:
+    age = _silence(settings) if _format(settings) == migrations.latest() else None
+    if age is None:
+        raise SetupError(f"No bot has run on {_name(settings)}. Start it with: tictactoe run")
+    if age > UNHEALTHY_AFTER:
         raise SetupError(
-            f"No heartbeat for {age} s: the bot is stopped, frozen, or unable to "
-            "write its database. Its output says which."
+            f"No heartbeat for {age} s: the bot is stopped, frozen, cut off from Discord, or "
+            "unable to write its database. Its output says which."
         )
     return f"Connected, and writing to its database ({age} s ago)."
+
+
+def _silence(settings: Settings) -> int | None:
+    """The seconds since every shard was known to be served."""
+    if settings.postgres:
+        return _ask(settings, Services.longest_silence)
+    beat = schema.last_alive(settings.data_dir / FILE_NAME)
+    if beat == 0:
+        raise SetupError("The bot is not connected to Discord on every shard. Its output says why.")
+    return beat and unix_time() - beat

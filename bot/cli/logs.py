@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from bot.cli.common import (
     BoardOption,
     aside,
     n_games,
+    opened,
     out,
     print_json,
     progress_bar,
@@ -19,14 +21,13 @@ from bot.cli.common import (
 )
 from bot.cli.outputs import check_output
 from bot.errors import SetupError
-from bot.services import Services
-from bot.services.clock import Clock
 from bot.services.training import Report
 from bot.settings import Settings, load_settings
 from engine import SelfPlayLog
 from engine.learning.selfplay import MAX_GAMES
 from engine.variants import BY_KEY, DEFAULT_VARIANT
 
+Advance = Callable[[int], None]
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The article's CSV, plain or .gz.")]
 Force = Annotated[bool, typer.Option("--force", help="Use it even if the AI would play worse.")]
 
@@ -45,21 +46,23 @@ def train(
     settings = load_settings()
     count = games or settings.self_play_games
 
-    def generate() -> SelfPlayLog:
-        with progress_bar(count) as advance:
-            return SelfPlayLog.generate(count, seed, BY_KEY[board].start.size, progress=advance)
+    def generate(advance: Advance) -> SelfPlayLog:
+        return SelfPlayLog.generate(count, seed, BY_KEY[board].start.size, progress=advance)
 
-    _replace(settings, generate, force, as_json)
+    report = asyncio.run(_replace(settings, generate, progress_bar(count), force))
+    _report(report, as_json)
 
 
 def import_log(file: File, force: Force = False, as_json: AsJson = False) -> None:
     """Replace the 3×3 log with the games in FILE."""
 
-    def read() -> SelfPlayLog:
-        with progress_bar(None, "Reading games") as advance:
-            return SelfPlayLog.from_csv(file, progress=advance)
+    def read(advance: Advance) -> SelfPlayLog:
+        return SelfPlayLog.from_csv(file, progress=advance)
 
-    _replace(load_settings(), read, force, as_json)
+    report = asyncio.run(
+        _replace(load_settings(), read, progress_bar(None, "Reading games"), force)
+    )
+    _report(report, as_json)
 
 
 def export_log(file: File, as_json: AsJson = False) -> None:
@@ -75,20 +78,25 @@ def export_log(file: File, as_json: AsJson = False) -> None:
         aside.print(f"Wrote {n_games(len(log))} to {file}.")
 
 
-def _replace(
-    settings: Settings, build: Callable[[], SelfPlayLog], force: bool, as_json: bool
-) -> None:
-    # The log is built outside the event loop, where Ctrl+C stops it at once.
-    with asyncio.Runner() as runner:
-        services = Services(settings, Clock())
-        try:
-            runner.run(services.open())
-            with services.training.reserve():
-                log = build()
-                with aside.status("Grading the log"):
-                    report = runner.run(services.training.adopt(log, force=force))
-        finally:
-            runner.run(services.close())
+async def _replace(
+    settings: Settings,
+    build: Callable[[Advance], SelfPlayLog],
+    bar: AbstractContextManager[Advance],
+    force: bool,
+) -> Report:
+    async with opened(settings) as services, services.training.reserve():
+        with bar as show:
+
+            def advance(games: int) -> None:
+                services.training.check_not_stopping()  # This is how Ctrl+C ends the thread.
+                show(games)
+
+            log = await asyncio.to_thread(build, advance)
+        with aside.status("Grading the log"):
+            return await services.training.adopt(log, force=force)
+
+
+def _report(report: Report, as_json: bool) -> None:
     if as_json:
         print_json(_as_json(report))
     else:

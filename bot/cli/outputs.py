@@ -9,7 +9,7 @@ from bot.env_file import ENV_FILE
 from bot.errors import SetupError
 from bot.settings import Settings
 from bot.store import FILE_NAME
-from bot.store.backup import is_backup, is_database
+from bot.store.sqlite.backup import is_backup, is_database
 
 IN_THE_DATA_FOLDER = (FILE_NAME, f"{FILE_NAME}-*", "*.lock", "before-upgrade-*", "replaced-*")
 

@@ -6,10 +6,12 @@ import os
 import re
 import sys
 import threading
+from contextlib import nullcontext
 
 from bot.cli.common import load_log, out, run_until_signal, sole_use
 from bot.cli.token_hint import no_token
 from bot.errors import SetupError, hide_passwords
+from bot.metrics import serving
 from bot.services import Services
 from bot.settings import Settings, load_settings
 from engine.variants import DEFAULT_VARIANT
@@ -31,7 +33,7 @@ def run() -> None:
         raise SetupError(f"{no_token()} Put the bot's token in .env, or try: tictactoe demo")
     token = settings.discord_token.get_secret_value()
     _start_logging(settings, token)
-    with sole_use(settings):
+    with nullcontext() if settings.postgres else sole_use(settings), serving(settings.metrics_port):
         run_until_signal(_serve(settings, token), new_event_loop)
     logger.info("Stopped")
     # Python waits for every thread before it exits. All is saved, so a stalled one need not count.

@@ -17,8 +17,10 @@ REST = 5
 class Pace:
     """Counts what was sent in this second, for which server, and what Discord has refused."""
 
-    def __init__(self, now: Callable[[], int]) -> None:
+    def __init__(self, now: Callable[[], int], share: Callable[[], float] = lambda: 1) -> None:
+        """Discord's limit is for the whole bot, of which this process is `share`."""
         self._now = now
+        self._share = share
         self._second = 0
         self._sent: Counter[int] = Counter()
         self._refusals_left = REFUSALS_AT_ONCE
@@ -27,7 +29,7 @@ class Pace:
     @property
     def has_room(self) -> bool:
         self._catch_up()
-        return self._sent.total() < PER_SECOND and self._refusals_left > 0
+        return self._sent.total() < max(1, PER_SECOND * self._share()) and self._refusals_left > 0
 
     def in_turn(self, servers: list[int]) -> list[int]:
         """Those that are not resting, starting with the ones that have had least this second."""
@@ -45,8 +47,10 @@ class Pace:
     def _catch_up(self) -> None:
         if (now := self._now()) == self._second:
             return
-        earned = (now - self._second) * REFUSALS_PER_SECOND
+        earned = max(0, now - self._second) * REFUSALS_PER_SECOND
         self._refusals_left = min(self._refusals_left + earned, REFUSALS_AT_ONCE)
-        self._resting_until = {who: end for who, end in self._resting_until.items() if end > now}
+        self._resting_until = {
+            who: end for who, end in self._resting_until.items() if 0 < end - now <= REST
+        }
         self._second = now
         self._sent.clear()

@@ -1,6 +1,8 @@
 """Everything between the user interface and the store, for the bot and the command line alike."""
 
+from bot.domain.sharing import ALONE
 from bot.services.clock import Clock
+from bot.services.cluster import Cluster
 from bot.services.deadlines import Deadlines
 from bot.services.guilds import Guilds
 from bot.services.lobby import Lobby
@@ -21,10 +23,10 @@ from bot.store import Store
 class Services:
     """Wires the services to each other and to one store, which it keeps to itself."""
 
-    def __init__(self, settings: Settings, clock: Clock) -> None:
+    def __init__(self, settings: Settings, clock: Clock, process_id: int = ALONE) -> None:
         self.settings = settings
         self.clock = clock
-        self._store = store = Store(settings.data_dir)
+        self._store = store = Store(settings, process_id)
         self.models = Models(settings, store, clock.now)
         self.moves = MoveService(settings, self.models)
         self.painter = Painter()
@@ -32,6 +34,7 @@ class Services:
         self.turns = Turns(store, self.moves, self.redraws, clock)
         self.lobby = Lobby(store, self.turns, self.redraws, clock.now)
         self.uptime = Uptime(store, clock, self.redraws)
+        self.cluster = None if process_id == ALONE else Cluster(store, clock, self.uptime)
         self.deadlines = Deadlines(store, self.turns, self.uptime, clock)
         self.open_games = OpenGames(store)
         self.records = Records(store, self.redraws, clock)
@@ -41,13 +44,18 @@ class Services:
 
     async def open(self, *, verify: bool = False) -> None:
         """Create, migrate or open the database. `verify` first reads all of it for damage."""
-        await self._store.open(verify=verify)
+        await self._store.db.open(verify=verify)
 
     async def damaged_rows(self, *, mend: bool) -> list[str]:
         return await self._store.repairs.check(self.clock.now(), mend=mend)
+
+    async def longest_silence(self) -> int | None:
+        """The seconds since every shard last had a heartbeat, or None if none ever has."""
+        oldest = await self._store.heartbeats.oldest()
+        return oldest and int(await self._store.db.time()) - oldest
 
     async def close(self) -> None:
         self.training.stop()
         self.moves.close()
         self.painter.close()
-        await self._store.close()
+        await self._store.db.close()

@@ -18,19 +18,23 @@ class Clock:
     def start(self) -> None:
         self._origin = self.calendar() - time.monotonic()
 
+    def set(self, unix_time: float) -> None:
+        """Count on from another machine's time, which several processes have agreed to share."""
+        self._origin = unix_time - time.monotonic()
+
     def now(self) -> int:
-        return math.floor(self._exact())
+        return math.floor(self.exact())
 
     def next_second(self) -> int:
         """`now`, rounded up, so that a clock that starts then gives every bit of its time."""
-        return math.ceil(self._exact())
+        return math.ceil(self.exact())
 
     def until(self, moment: int) -> float:
-        return max(0, moment - self._exact())
+        return max(0, moment - self.exact())
 
     def skew(self) -> int:
         """How far the calendar has been moved since the start. A time that is shown adds this."""
-        return round(self.calendar() - self._exact())
+        return round(self.calendar() - self.exact())
 
-    def _exact(self) -> float:
+    def exact(self) -> float:
         return round(self._origin + time.monotonic(), 3)

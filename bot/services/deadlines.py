@@ -31,12 +31,13 @@ class Deadlines:
 
     async def enforce(self, game: Game) -> Game:
         """The game, ended if its time is up."""
-        if not game.is_overdue(self._clock.now()) or not await self._uptime.is_up(game.guild_id):
+        now = self._clock.now()  # The shard is known to have been up until then, and no later.
+        if not game.is_overdue(now) or not await self._uptime.is_up(game.guild_id):
             return game
         game = await self._turns.get(game.id)  # It may just have been given time back.
         beaten = await self._turns.is_beaten(game)
         return await self._turns.change(
-            game, lambda game: game.timed_out(self._clock.now(), beaten=beaten), redraw=True
+            game, lambda game: game.timed_out(now, beaten=beaten), redraw=True
         )
 
     async def end_duels(self) -> None:

@@ -13,7 +13,7 @@ from engine.evaluation.grade import Grade
 from engine.learning.network import Backend
 from engine.variants import BY_ID
 
-_SECRETS = ("DISCORD_TOKEN", "TTT_PROXY")
+_SECRETS = ("DISCORD_TOKEN", "TTT_PROXY", "TTT_DATABASE_URL")
 
 
 class Grader:

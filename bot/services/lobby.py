@@ -1,12 +1,10 @@
 """Getting into a game: against the AI, by invitation, or as a rematch."""
 
-import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import Literal
-from weakref import WeakValueDictionary
 
 from bot.domain.game import AI, INVITATION_TIME, Game, Mode
 from bot.domain.guild_settings import GuildSettings
@@ -50,7 +48,6 @@ class Lobby:
         self._turns = turns
         self._redraws = redraws
         self._now = now
-        self._entering: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def play_ai(
         self, request: Request, variant: AnyVariant, level: str | None, first: First
@@ -98,7 +95,7 @@ class Lobby:
     async def rematch(self, old: Game, request: Request) -> Game:
         """A new game with sides swapped; or in a duel, `old` until both have asked."""
         request = replace(request, reachable=request.reachable and old.reachable)
-        async with self._room_for(request):
+        async with self._room_for(request, old.x_id, old.o_id):
             while True:
                 await self._check_rematch(old, request.user_id)
                 now = self._now()
@@ -139,9 +136,12 @@ class Lobby:
             raise Refusal("rematch_exists", link=rematch.link)
 
     @asynccontextmanager
-    async def _room_for(self, request: Request) -> AsyncIterator[list[Game]]:
-        """Hold a place under the limit, and give the games that already count towards it."""
-        async with self._entering.setdefault(request.user_id, asyncio.Lock()):
+    async def _room_for(self, request: Request, *others: int | None) -> AsyncIterator[list[Game]]:
+        """Hold a place under the limit, and give the games that already count towards it.
+
+        The `others` cannot get into any other game meanwhile.
+        """
+        async with self._store.games.seating(request.user_id, *others):
             current = await self._counted(request.user_id, request)
             if len(current) >= request.settings.open_games:
                 raise Refusal("too_many_games", count=request.settings.open_games)

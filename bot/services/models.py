@@ -15,6 +15,8 @@ from engine.variants import BY_ID, VARIANTS, AnyVariant
 
 logger = logging.getLogger(__name__)
 
+WAIT_FOR_FIRST_LOG = 0.2
+
 
 class _Loaded(NamedTuple):
     """A log in memory, and the label of the stored one that it is a copy of."""
@@ -28,6 +30,7 @@ class Models:
 
     def __init__(self, settings: Settings, store: Store, now: Callable[[], int]) -> None:
         self._games = settings.self_play_games
+        self._db = store.db
         self._table = store.logs
         self._now = now
         self._loaded: dict[AnyVariant, _Loaded] = {}
@@ -39,14 +42,8 @@ class Models:
         """The log in use. It is loaded when first needed, and played first if there is none."""
         if variant not in self._loaded:
             async with self._loading[variant]:
-                if not await self.is_stored(variant):
-                    log = await asyncio.to_thread(
-                        SelfPlayLog.generate,
-                        self._games,
-                        size=variant.start.size,
-                        progress=progress,
-                    )
-                    await self._save(log, replace=False)
+                while not await self.is_stored(variant):
+                    await self._play_first_log(variant, progress)
                 await self._load(variant)
         return self._loaded[variant].log
 
@@ -66,6 +63,17 @@ class Models:
         """Store `log` and swap it in. Moves under way finish on the log they started with."""
         async with self._loading[BY_ID[log.variant_id]]:
             await self._save(log, replace=True)
+
+    async def _play_first_log(self, variant: AnyVariant, progress: Callable[[int], None]) -> None:
+        """Of several processes that start together one plays it, and the others wait a little."""
+        async with self._db.if_free(f"first-log-{variant.key}") as free:
+            if not free:
+                await asyncio.sleep(WAIT_FOR_FIRST_LOG)
+            elif not await self.is_stored(variant):
+                log = await asyncio.to_thread(
+                    SelfPlayLog.generate, self._games, size=variant.start.size, progress=progress
+                )
+                await self._save(log, replace=False)
 
     async def _save(self, log: SelfPlayLog, *, replace: bool) -> None:
         await asyncio.to_thread(model_of, log)

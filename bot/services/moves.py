@@ -7,6 +7,7 @@ from typing import TypeVar
 from bot.concurrency.batch import Batch
 from bot.concurrency.pool import Asker, Pool
 from bot.domain.game import Game
+from bot.metrics import AI_QUEUE, AI_TIME
 from bot.services.backend import backend_for
 from bot.services.models import Models
 from bot.settings import Settings
@@ -40,9 +41,11 @@ class MoveService:
         """What `level` would play in the game's position."""
         log = await self._models.log(game.variant)
         job = partial(choose_move, game.board, log, level, game.seed, network=self.backend)
-        if level in game.variant.quick_levels:
-            return await self._quick_moves(job)
-        return await self._run(game, job)
+        with AI_TIME.labels(game.variant.key, level).time():
+            if level not in game.variant.quick_levels:
+                return await self._run(game, job)
+            with AI_QUEUE.track_inprogress():
+                return await self._quick_moves(job)
 
     async def review(self, game: Game, user_id: int) -> list[Mistake]:
         return await self._run(game, partial(game.variant.review, game.moves), user_id)
@@ -55,7 +58,8 @@ class MoveService:
         self._slow_pool.close()
 
     async def _run(self, game: Game, job: Callable[[], T], user_id: int | None = None) -> T:
-        return await self._slow_pool.run(job, asker(game, user_id), lane=game.variant_id)
+        with AI_QUEUE.track_inprogress():
+            return await self._slow_pool.run(job, asker(game, user_id), lane=game.variant_id)
 
     async def _run_together(self, jobs: list[Callable[[], Decision]]) -> list[Decision]:
         everyone = Asker(object(), object())  # A batch is nobody's in particular.

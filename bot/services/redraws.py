@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from bot.metrics import QUEUED_EDITS
 from bot.services.clock import Clock
 from bot.store import Store
 
@@ -29,6 +30,9 @@ class Redraws:
 
     async def next_due(self, after: int) -> int | None:
         return await self._queue.next_due(after)
+
+    async def measure(self) -> None:
+        QUEUED_EDITS.set(await self._queue.count_due(self._clock.now()))
 
     async def drop(self, game_id: int) -> None:
         """Take a game out of the queue without saving the rest of it."""

@@ -22,15 +22,19 @@ class Retention:
         self._clock = clock
 
     async def joined(self, guild_id: int) -> None:
-        await self._tables.set_membership(guild_id, left_at=None)
+        await self._tables.set_membership([guild_id], left_at=None)
 
     async def removed(self, guild_id: int) -> None:
-        await self._tables.set_membership(guild_id, left_at=self._clock.now())
+        await self._tables.set_membership([guild_id], left_at=self._clock.now())
 
-    async def delete_old(self, guild_ids: Collection[int]) -> None:
-        """`guild_ids` are the servers that the bot is in now."""
+    async def take_stock(self, guild_ids: set[int], shards: Collection[int], count: int) -> None:
+        """On these shards the bot is in just these servers, so it has left any other."""
+        known = await self._tables.memberships(shards, count)
+        await self._tables.set_membership(sorted(guild_ids - known), left_at=None)
+        await self._tables.set_membership(sorted(known - guild_ids), left_at=self._clock.now())
+
+    async def delete_old(self) -> None:
         now = self._clock.now()
-        await self._tables.set_all_memberships(guild_ids, now)
         for guild_id in await self._tables.purge_guilds(now - DAYS_AFTER_REMOVAL * DAY):
             logger.info("Deleted the data of server %d, which removed the bot", guild_id)
         if self._keep_days and (

@@ -3,11 +3,9 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-
-from filelock import FileLock, Timeout
 
 from bot.errors import DamagedLogError, Refusal
 from bot.i18n import RelativeTime
@@ -69,22 +67,19 @@ class Training:
         self._stopping = threading.Event()
         self._grader = Grader(backend_for(settings))
 
-    @contextmanager
-    def reserve(self, games: int | None = None) -> Iterator[Progress]:
+    @asynccontextmanager
+    async def reserve(self, games: int | None = None) -> AsyncIterator[Progress]:
         """Become the only one, in any process, that is replacing a log."""
         if self.progress:
             raise Refusal("retrain_running", percent=int(100 * self.progress.share))
-        lock = FileLock(self._settings.data_dir / "retrain.lock")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            raise Refusal("retrain_elsewhere") from None
         self.progress = Progress(games or self._settings.self_play_games)
         try:
-            yield self.progress
+            async with self._store.db.if_free("retrain") as free:
+                if not free:
+                    raise Refusal("retrain_elsewhere")
+                yield self.progress
         finally:
             self.progress = None
-            lock.release()
 
     async def check_cooldown(self) -> None:
         """One cooldown covers all servers: the log is shared, and anyone can found a server."""
@@ -115,7 +110,7 @@ class Training:
 
     async def _play(self, progress: Progress, seed: int | None, variant: AnyVariant) -> SelfPlayLog:
         def advance(played: int) -> None:
-            self._check_not_stopping()
+            self.check_not_stopping()
             progress.played = played
 
         with suppress(DamagedLogError):
@@ -153,7 +148,7 @@ class Training:
         self._stopping.set()
         self._grader.stop()
 
-    def _check_not_stopping(self) -> None:
+    def check_not_stopping(self) -> None:
         if self._stopping.is_set():
             raise Refusal("restarting")
 

@@ -2,18 +2,17 @@
 
 import asyncio
 import logging
-import time
 
+from bot.metrics import SHARDS
 from bot.services.clock import Clock
+from bot.services.freezes import Freezes
 from bot.services.redraws import Redraws
 from bot.store import Store
-from bot.store.heartbeats import Heartbeat, Outage
+from bot.store.heartbeats import Heartbeat
 
 logger = logging.getLogger(__name__)
 
 BEAT_EVERY = 10
-LATE = 3
-"""A heartbeat that comes this many seconds late means that the process stood still."""
 UNHEALTHY_AFTER = 4 * BEAT_EVERY
 BLIP = 15
 """An outage of up to this many seconds is given back too, but no board is redrawn for it."""
@@ -28,38 +27,53 @@ class Uptime:
     """Writes each shard's heartbeat, and gives the time since the last one back after an outage."""
 
     def __init__(self, store: Store, clock: Clock, redraws: Redraws) -> None:
-        self._table = store.heartbeats
+        self.freezes = Freezes(clock, BEAT_EVERY)
+        self.shard_count = 1
+        self.connected: set[int] = set()
+        self._store = store
         self._clock = clock
         self._redraws = redraws
         self._lock = asyncio.Lock()
-        self._beats: list[Heartbeat] = []
-        self._shard_count = 1
-        self._connected: set[int] = set()
+        self._alone = False
+        self._split_into = 1
+        self._owned: set[int] = set()
         self._unbroken: set[int] = set()  # These have been connected since their last heartbeat.
-        self._beaten = _real_times()
+        self._orphans: set[int] = set()
+        self._troubles = 0
         self._beaten_at: int | None = None
 
     @property
     def healthy(self) -> bool:
-        """Whether every shard is connected, and the database has lately taken a write."""
-        recent = all(self._clock.now() - beat.at <= UNHEALTHY_AFTER for beat in self._beats)
-        return len(self._unbroken) == self._shard_count and recent
+        """Whether this process's shards are connected, and the database lately took a write."""
+        recent = self._beaten_at and self._clock.now() - self._beaten_at <= UNHEALTHY_AFTER
+        return bool(recent) and self._owned <= self._unbroken
 
-    async def start(self) -> None:
-        """Give back the time since the last run, which may have had another number of shards."""
-        now = self._clock.now()
-        outages = [Outage(beat, redraw=True) for beat in await self._table.all()]
-        self._beats = [Heartbeat(0, 1, now)]
-        await self._table.record(self._beats, outages, now, healthy_at=0)
+    @property
+    def share(self) -> float:
+        """The part of all the shards that this process runs."""
+        return 1 if self._alone else len(self._owned) / self.shard_count
 
-    def connected(self, shard: int, shard_count: int) -> None:
-        self._shard_count = shard_count
-        self._connected.add(shard)
+    async def start_alone(self) -> None:
+        """Take every shard, and give back the time since the last run."""
+        self._alone = True
+        await self._store.heartbeats.start_afresh(self._split_into, self._clock.now())
 
-    def disconnected(self, shard: int) -> None:
+    def connect(self, shard: int, shard_count: int) -> None:
+        self.shard_count = shard_count
+        self.connected.add(shard)
+
+    def disconnect(self, shard: int) -> None:
         """The outage counts from the last heartbeat, since a dead connection is noticed late."""
-        self._connected.discard(shard)
+        self.connected.discard(shard)
         self._unbroken.discard(shard)
+
+    def adopt(self, shard: int) -> None:
+        """This shard's owner has died, perhaps in mid-edit, so its boards will be redrawn."""
+        self._orphans.add(shard)
+
+    def interrupt(self) -> None:
+        """Count the time since the last heartbeat as an outage of every shard."""
+        self._unbroken.clear()
 
     async def beat(self) -> None:
         async with self._lock:
@@ -68,40 +82,46 @@ class Uptime:
     async def is_up(self, guild_id: int) -> bool:
         """Whether this guild's deadlines hold. Any time that it is owed is given back first."""
         async with self._lock:
-            if self._was_frozen() or self._connected != self._unbroken:
+            self._notice_troubles()
+            shard = shard_of(guild_id, self.shard_count)
+            if shard in self.connected - self._unbroken:
                 await self._beat()
-            return shard_of(guild_id, self._shard_count) in self._unbroken
+            return shard in self._unbroken
 
     async def _beat(self) -> None:
-        if self._was_frozen():
-            self._unbroken.clear()
-        now, count = self._clock.now(), self._shard_count
-        self._beaten, self._beaten_at = _real_times(), now
-        if len(self._beats) != count:  # Discord has just said how many shards there are.
-            self._beats = [Heartbeat(shard, count, self._beats[0].at) for shard in range(count)]
-        back = [self._beats[shard] for shard in self._connected - self._unbroken]
-        outages = [Outage(beat, now - beat.at > BLIP) for beat in back if beat.at != now]
-        beats = [b._replace(at=now) if b.shard in self._connected else b for b in self._beats]
-        healthy_at = int(self._clock.calendar()) if len(self._connected) == count else 0
-        self._unbroken = set(self._connected)
+        if self._alone and self._split_into != (count := self.shard_count):
+            await self._store.heartbeats.split(count)  # Discord has just said how many there are.
+            self._split_into = count
+        self._notice_troubles()
+        now, orphans = self._clock.now(), set(self._orphans)
+        connected, unbroken = set(self.connected), set(self._unbroken)
+
+        def needs_redraw(last: Heartbeat) -> bool:
+            return now - last.at > BLIP or last.shard in orphans
+
+        self._unbroken = set(connected)  # A shard that drops during the write takes itself out.
         try:
-            await self._table.record(beats, outages, now, healthy_at)
+            mine = await self._store.heartbeats.beat(connected, unbroken, now, needs_redraw)
         except BaseException:
-            self._unbroken.clear()  # Nobody's move can be saved either.
+            self.interrupt()  # Nobody's move can be saved either.
             raise
-        self._beats = beats
-        for since, _ in outages:
-            logger.info("Gave %d s back to the games of shard %d", now - since.at, since.shard)
-            self._redraws.announce()
+        self._owned, self._beaten_at = {last.shard for last in mine}, now
+        self._unbroken &= self._owned
+        self._orphans -= orphans & connected & self._owned
+        self._notice_troubles()
+        for last in mine:
+            if last.shard in connected - unbroken:
+                logger.info("Gave %d s back to the games of shard %d", now - last.at, last.shard)
+                self._redraws.announce()
+        SHARDS.labels("connected").set(len(self._owned & connected))
+        SHARDS.labels("disconnected").set(len(self._owned - connected))
+        if self._alone:  # This is for `doctor --live`, which knows only the calendar.
+            alive = int(self._clock.calendar()) if self.healthy else 0
+            await self._store.timestamps.set("alive", alive)
 
-    def _was_frozen(self) -> bool:
-        """Whether the process was stopped or the machine suspended, so that it heard nobody."""
-        gap = self._clock.now() - (self._beaten_at or self._clock.now())
-        # Under simcord the bot's clock can jump while no real time passes. That is no freeze.
-        real = max(now - then for now, then in zip(_real_times(), self._beaten, strict=True))
-        return gap > BEAT_EVERY + LATE and real > gap - LATE
-
-
-def _real_times() -> tuple[float, float]:
-    """Only the calendar is sure to count a suspension, and only the counter cannot be set back."""
-    return time.time(), time.perf_counter()
+    def _notice_troubles(self) -> None:
+        """While the process was frozen or had lost its database, nobody could move."""
+        troubles = self.freezes.look() + self._store.db.connections_lost
+        if troubles != self._troubles:
+            self._troubles = troubles
+            self.interrupt()

@@ -1,140 +1,112 @@
-"""The aiosqlite connections: two that read, and one that writes.
+"""What the store needs of a database. `sqlite/` and `postgres/` each supply it.
 
-Only one writes because SQLite before 3.51.3 can corrupt a file when one connection writes while
-another checkpoints (its "WAL-reset bug").
+Every statement is written once, in SQLite's SQL, with `:named` values. For PostgreSQL,
+`postgres/dialect.py` translates it.
 """
 
 import asyncio
-import sqlite3
-import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence, Sized
-from contextlib import asynccontextmanager
-from functools import partial
-from pathlib import Path
-
-import aiosqlite
-
-from bot.store.failures import explained, is_locked
-from bot.store.salvage import text_or_bytes
-
-Values = Sequence[object] | Mapping[str, object]
-Execute = Callable[[str, Values], Awaitable[list[sqlite3.Row]]]
-
-LOCK_TIMEOUT = 4.0
-"""A statement is retried for this many seconds while another connection holds the lock."""
-BUSY_TIMEOUT = 0.02
-"""SQLite's own wait is short, because every queued statement sits through it in turn."""
-WAL_BYTES_KEPT = 16 << 20
-"""After a large write, such as a new log, the write-ahead file shrinks back to this."""
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Awaitable, Iterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from typing import Any, NamedTuple, Protocol
+from weakref import WeakValueDictionary
 
 
-class Database:
-    """Runs statements and transactions for many tasks at once.
+class Row(Protocol):
+    """One row of an answer. It unpacks like a tuple, and takes a column's name or number."""
 
-    aiosqlite queues statements, not transactions, so one task could commit another's
-    half-finished work. A transaction therefore shuts out other writes, and reads have
-    connections of their own. Single statements queue freely, which keeps the thread busy.
+    def __getitem__(self, column: Any, /) -> Any: ...
+
+    def __iter__(self) -> Iterator[Any]: ...
+
+    def keys(self) -> Any: ...
+
+
+class Rows(NamedTuple):
+    """A value that a statement reads like a table, as in `SELECT id FROM :wanted`.
+
+    Its columns have the names and the types of some of `table`'s. There is at least one row.
     """
 
-    _reader: aiosqlite.Connection
-    _slow_reader: aiosqlite.Connection
-    _writer: aiosqlite.Connection
+    table: str
+    columns: tuple[str, ...]
+    rows: Sequence[Sequence[object]]
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._in_transaction = asyncio.Lock()
-        self._connections: list[aiosqlite.Connection] = []
 
-    @property
-    def is_open(self) -> bool:
-        return bool(self._connections)
+Shapes = tuple[tuple[str, str, tuple[str, ...]], ...]
+"""These are the name, table and columns of each `Rows` in a statement."""
 
-    async def open(self) -> None:
-        self._reader = await self._connect()
-        self._slow_reader = await self._connect()
-        self._writer = await self._connect()
 
-    async def close(self) -> None:
-        while self._connections:
-            await self._connections.pop().close()
+class Execute(Protocol):
+    """Runs one statement, and gives its rows."""
 
-    async def read(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
-        return await self._retry_while_locked(lambda: _execute(self._reader, sql, values))
+    def __call__(self, sql: str, /, **values: object) -> Awaitable[Sequence[Row]]: ...
 
-    async def read_slowly(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
+
+class Database(ABC):
+    """Runs statements and transactions for many tasks at once. Failures are `StoreError`s."""
+
+    def __init__(self) -> None:
+        self.connections_lost = 0
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    @abstractmethod
+    async def open(self, *, verify: bool) -> None:
+        """Create, migrate or open it, unless it is open. `verify` first looks for damage."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    @abstractmethod
+    async def time(self) -> float:
+        """The Unix time on the machine that holds the database."""
+
+    @abstractmethod
+    async def read(self, sql: str, /, **values: object) -> Sequence[Row]: ...
+
+    @abstractmethod
+    async def read_slowly(self, sql: str, /, **values: object) -> Sequence[Row]:
         """For a long scan or a large value, which clicks must not queue behind."""
-        return await self._retry_while_locked(lambda: _execute(self._slow_reader, sql, values))
 
-    async def write(self, sql: str, values: Values = ()) -> list[sqlite3.Row]:
+    @abstractmethod
+    async def write(self, sql: str, /, **values: object) -> Sequence[Row]:
         """Run one statement as its own transaction."""
 
-        async def attempt() -> list[sqlite3.Row]:
-            async with self._in_transaction:
-                pass  # Nothing yields from here until the statement is in the queue.
-            return await _execute(self._writer, sql, values)
+    @abstractmethod
+    def transaction(self, *names: str) -> AbstractAsyncContextManager[Execute]:
+        """Two transactions that share a name never overlap, in whichever processes they run."""
 
-        return await self._retry_while_locked(attempt)
+    @abstractmethod
+    def if_free(self, name: str) -> AbstractAsyncContextManager[bool]:
+        """Hold a lock for long work. Gives False at once if any process has it already."""
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Execute]:
-        await self._retry_while_locked(self._begin)
-        try:
-            with explained(self._path):
-                yield partial(_execute, self._writer)
-                await self._writer.commit()
-        except BaseException:
-            await self._abandon()
-            raise
-        self._in_transaction.release()
+    async def holding(self, *names: str) -> AsyncIterator[None]:
+        """Hold locks across a few statements, against this process and every other bot's."""
+        async with AsyncExitStack() as held:
+            for name in sorted(set(names)):
+                await held.enter_async_context(self._locks.setdefault(name, asyncio.Lock()))
+            await held.enter_async_context(self._against_other_bots(names))
+            yield
 
-    async def _begin(self) -> list[sqlite3.Row]:
-        await self._in_transaction.acquire()
-        try:
-            return await _execute(self._writer, "BEGIN IMMEDIATE", ())
-        except BaseException:
-            await self._abandon()  # Cancelling a task does not withdraw its statement.
-            raise
-
-    async def _abandon(self) -> None:
-        try:
-            await self._writer.rollback()
-        finally:
-            self._in_transaction.release()
-
-    async def _retry_while_locked(
-        self, attempt: Callable[[], Awaitable[list[sqlite3.Row]]]
-    ) -> list[sqlite3.Row]:
-        give_up = time.perf_counter() + LOCK_TIMEOUT
-        with explained(self._path):
-            while True:
-                try:
-                    return await attempt()
-                except sqlite3.OperationalError as error:
-                    if not is_locked(error) or time.perf_counter() > give_up:
-                        raise
-
-    async def _connect(self) -> aiosqlite.Connection:
-        with explained(self._path):
-            connection = await aiosqlite.connect(
-                self._path, isolation_level=None, timeout=BUSY_TIMEOUT
-            )
-        self._connections.append(connection)
-        connection.row_factory = sqlite3.Row
-        connection.text_factory = text_or_bytes
-        # In WAL mode, NORMAL survives any crash of the process without an fsync for each click.
-        for pragma in ("synchronous = NORMAL", f"journal_size_limit = {WAL_BYTES_KEPT}"):
-            await self._retry_while_locked(partial(_execute, connection, f"PRAGMA {pragma}", ()))
-        return connection
+    @abstractmethod
+    def _against_other_bots(self, names: Sequence[str]) -> AbstractAsyncContextManager[object]: ...
 
 
-async def _execute(connection: aiosqlite.Connection, sql: str, values: Values) -> list[sqlite3.Row]:
-    return list(await connection.execute_fetchall(sql, values))
+def shapes_of(values: Mapping[str, object]) -> Shapes:
+    return tuple((name, v.table, v.columns) for name, v in values.items() if isinstance(v, Rows))
 
 
-def placeholders(rows: Sequence[Sized]) -> str:
-    """The SQL for these rows, such as "(?, ?), (?, ?)". Their values are bound separately."""
-    return ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))
+def column(table: str, name: str, values: Sequence[object]) -> Rows:
+    return Rows(table, (name,), [(value,) for value in values])
 
 
-def flatten(rows: Sequence[Sequence[object]]) -> list[object]:
-    return [value for row in rows for value in row]
+async def upsert(execute: Execute, rows: Rows, key: Sequence[str]) -> None:
+    """Insert each row, or else overwrite the one that has the same `key` columns."""
+    overwritten = (f"{name} = excluded.{name}" for name in rows.columns if name not in key)
+    await execute(
+        # Without the WHERE, SQLite would read ON as the start of a join's condition.
+        f"INSERT INTO {rows.table} ({', '.join(rows.columns)}) SELECT * FROM :rows WHERE true"
+        f" ON CONFLICT ({', '.join(key)}) DO UPDATE SET {', '.join(overwritten)}",
+        rows=rows,
+    )

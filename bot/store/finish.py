@@ -6,12 +6,11 @@ from bot.domain.game import Game
 from bot.domain.ratings import Meeting, Rating, rate
 from bot.domain.results import Tally, TallyKey, scores
 from bot.store import game_rows
-from bot.store.database import Database, Execute, flatten, placeholders
-from bot.store.records import read_record
+from bot.store.database import Database, Execute, Rows, upsert
+from bot.store.records import RATING_KEY, TALLY_KEY, read_record, record_lock
 
-_TALLY_KEY = "user_id, guild_id, size, opponent"
-_TALLY = ", ".join(Tally._fields)
-_PLAYER = "user_id = ? AND guild_id = ? AND size = ?"
+_PLAYER = "user_id = :user AND guild_id = :guild AND size = :size"
+_MEETING_KEY = (*RATING_KEY, "rival")
 
 
 async def finish(db: Database, endings: list[game_rows.Change]) -> list[Game | None]:
@@ -20,7 +19,8 @@ async def finish(db: Database, endings: list[game_rows.Change]) -> list[Game | N
     Each gives the saved game, or None if someone else saved first. Then nothing is counted, so no
     result can count twice.
     """
-    async with db.transaction() as execute:
+    people = [key.user_id for _, game in endings for key in scores(game)]
+    async with db.transaction(*map(record_lock, people)) as execute:
         saved = await game_rows.update(execute, endings)
         await _count_results(execute, [game for game in saved if game])
         for game in saved:
@@ -33,39 +33,39 @@ async def _count_results(execute: Execute, games: list[Game]) -> None:
     results = [(key, score, game.helped) for game in games for key, score in scores(game).items()]
     if not results:
         return
-    keys = list({key for key, _, _ in results})
+    columns = (*TALLY_KEY, *Tally._fields)
     rows = await execute(
-        f"WITH wanted ({_TALLY_KEY}) AS (VALUES {placeholders(keys)})"
-        f" SELECT {_TALLY_KEY}, {_TALLY} FROM wanted JOIN tallies USING ({_TALLY_KEY})",
-        flatten(keys),
+        f"SELECT {', '.join(columns)} FROM :wanted JOIN tallies USING ({', '.join(TALLY_KEY)})",
+        wanted=Rows("tallies", TALLY_KEY, list({key for key, _, _ in results})),
     )
-    width = len(TallyKey._fields)
-    tallies = {TallyKey(*row[:width]): read_record(Tally, row) for row in rows}
+    tallies = {TallyKey(*row[: len(TALLY_KEY)]): read_record(Tally, row) for row in rows}
     for key, score, helped in results:
         tallies[key] = tallies.get(key, Tally()).after(score, helped=helped)
     counted = [(*key, *tally) for key, tally in tallies.items()]
-    await execute(
-        f"REPLACE INTO tallies ({_TALLY_KEY}, {_TALLY}) VALUES {placeholders(counted)}",
-        flatten(counted),
-    )
+    await upsert(execute, Rows("tallies", columns, counted), TALLY_KEY)
 
 
 async def _rate_duel(execute: Execute, game: Game) -> None:
     assert game.ended_at is not None
     scored = {key.user_id: score for key, score in scores(game).items()}
-    keys = {user: (user, game.guild_id, game.variant_id) for user in scored}
-    before = {}
-    for user, key in keys.items():
-        rows = await execute(f"SELECT * FROM ratings WHERE {_PLAYER}", key)
+    where = {"guild": game.guild_id, "size": game.variant_id}
+    before, ratings, meetings = {}, [], []
+    for user in scored:
+        rows = await execute(f"SELECT * FROM ratings WHERE {_PLAYER}", user=user, **where)
         before[user] = read_record(Rating, rows[0]) if rows else Rating()
     for user, rival in zip(scored, reversed(scored), strict=True):
-        # This row outlives the rival's erasure, so that erasing is no way to farm.
-        pair = (*keys[user], blake2b(f"{user}:{rival}".encode(), digest_size=8).digest())
-        rows = await execute(f"SELECT * FROM meetings WHERE {_PLAYER} AND rival = ?", pair)
+        # This outlives the rival's erasure, so that erasing is no way to farm.
+        digest = blake2b(f"{user}:{rival}".encode(), digest_size=8).digest()
+        rows = await execute(
+            f"SELECT * FROM meetings WHERE {_PLAYER} AND rival = :rival",
+            user=user,
+            rival=digest,
+            **where,
+        )
         last = read_record(Meeting, rows[0]) if rows else None
         rating, meeting = rate(before[user], before[rival], scored[user], last, game.ended_at)
-        await execute("REPLACE INTO meetings VALUES (?, ?, ?, ?, ?, ?)", (*pair, *meeting))
-        await execute(
-            "REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (*keys[user], *rating, rating.points),
-        )
+        ratings.append((user, *where.values(), *rating, rating.points))
+        meetings.append((user, *where.values(), digest, *meeting))
+    rated, met = (*RATING_KEY, *Rating._fields, "points"), (*_MEETING_KEY, *Meeting._fields)
+    await upsert(execute, Rows("ratings", rated, ratings), RATING_KEY)
+    await upsert(execute, Rows("meetings", met, meetings), _MEETING_KEY)

@@ -1,12 +1,10 @@
 """Moving games in and out of their table, any number in one statement."""
 
-import sqlite3
-
 from pydantic import TypeAdapter
 
 from bot.domain.game import Ending, Game, Mode
 from bot.domain.guild_settings import GuildSettings
-from bot.store.database import Execute, Values, flatten, placeholders
+from bot.store.database import Execute, Row, Rows, column
 from bot.store.salvage import describe, report, salvage
 from engine import EngineError
 from engine.variants import BY_ID, DEFAULT_LEVEL, DEFAULT_VARIANT
@@ -32,9 +30,9 @@ Change = tuple[Game, Game]
 """A change is a game as it was loaded, and as it should be saved."""
 
 
-async def select(execute: Execute, sql: str, values: Values) -> list[Game]:
+async def select(execute: Execute, sql: str, /, **values: object) -> list[Game]:
     games = []
-    for row in await execute(sql, values):
+    for row in await execute(sql, **values):
         game, bad = read(row)
         if bad:
             report(describe(f"game {game.id}", bad))
@@ -43,17 +41,17 @@ async def select(execute: Execute, sql: str, values: Values) -> list[Game]:
 
 
 async def get(execute: Execute, ids: list[int]) -> list[Game | None]:
-    games = await select(execute, f"{SELECT} WHERE id IN {placeholders([ids])}", ids)
+    sql = f"{SELECT} WHERE id IN (SELECT id FROM :ids)"
+    games = await select(execute, sql, ids=column("games", "id", ids))
     found = {game.id: game for game in games}
     return [found.get(game_id) for game_id in ids]
 
 
 async def insert(execute: Execute, games: list[Game]) -> list[Game]:
-    rows = [game[: len(COLUMNS)] for game in games]
     await execute(
-        f"INSERT INTO games ({', '.join(COLUMNS)}) VALUES {placeholders(rows)}"
+        f"INSERT INTO games ({', '.join(COLUMNS)}) SELECT * FROM :new WHERE true"
         " ON CONFLICT (id) DO NOTHING",  # An interaction that came twice must not fail the others.
-        flatten(rows),
+        new=Rows("games", COLUMNS, [game[: len(COLUMNS)] for game in games]),
     )
     return games
 
@@ -67,11 +65,10 @@ async def update(execute: Execute, changes: list[Change]) -> list[Game | None]:
     columns = [COLUMNS[i] for i in changed]
     rows = [(game.id, game.revision, *(game[i] for i in changed)) for _, game in first.values()]
     done = await execute(
-        f"WITH new ({', '.join(['id', 'revision', *columns])}) AS (VALUES {placeholders(rows)})"
-        f" UPDATE games SET {''.join(f'{c} = new.{c}, ' for c in columns)}"
-        " revision = new.revision + 1 FROM new"
-        " WHERE games.id = new.id AND games.revision = new.revision RETURNING id",
-        flatten(rows),
+        f"UPDATE games SET {''.join(f'{c} = new.{c}, ' for c in columns)}"
+        " revision = new.revision + 1 FROM :new AS new"
+        " WHERE games.id = new.id AND games.revision = new.revision RETURNING games.id",
+        new=Rows("games", ("id", "revision", *columns), rows),
     )
     saved = {game_id: first[game_id][1] for (game_id,) in done}
     return [
@@ -80,7 +77,7 @@ async def update(execute: Execute, changes: list[Change]) -> list[Game | None]:
     ]
 
 
-def read(row: sqlite3.Row) -> tuple[Game, list[str]]:
+def read(row: Row) -> tuple[Game, list[str]]:
     """The game, and the fields that are damaged. Those are replaced by harmless values."""
     game, bad = salvage(_GAME, dict(zip(_FIELDS, row, strict=True)), _STAND_INS)
     if game.variant_id not in BY_ID:
@@ -98,6 +95,6 @@ def _changed_columns(before: Game, after: Game) -> list[int]:
     """A damaged row is written out whole, which replaces what could not be read."""
     return [
         i
-        for i, column in enumerate(COLUMNS)
-        if (before[i] != after[i] or before.damaged) and column not in ("id", "revision")
+        for i, name in enumerate(COLUMNS)
+        if (before[i] != after[i] or before.damaged) and name not in ("id", "revision")
     ]

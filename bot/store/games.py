@@ -1,13 +1,16 @@
 """The games table. Its columns are the fields of `Game`."""
 
+from contextlib import AbstractAsyncContextManager, suppress
 from functools import partial
 
 from bot.concurrency.batch import Batch
 from bot.domain.game import Ending, Game
+from bot.errors import Collision
 from bot.store import game_rows
-from bot.store.database import Database
+from bot.store.database import Database, column
 from bot.store.finish import finish
 from bot.store.game_rows import SELECT
+from bot.store.heartbeats import ON_MY_SHARDS
 
 _DUE = "coalesce(move_due_at, expires_at)"
 
@@ -15,10 +18,12 @@ _DUE = "coalesce(move_due_at, expires_at)"
 class GameTable:
     """Loads and saves games. Calls that arrive together share one statement."""
 
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, process_id: int) -> None:
         self._db = db
+        self._me = process_id
         self._select = partial(game_rows.select, db.read)
         self._gets = Batch(partial(game_rows.get, db.read))
+        self._opens = Batch(self._open_of_each)
         self._adds = Batch(partial(game_rows.insert, db.write))
         self._saves = Batch(partial(game_rows.update, db.write))
         self._finishes = Batch(partial(finish, db))
@@ -41,47 +46,67 @@ class GameTable:
         """The saved game, or None if the stored one is no longer `before`."""
         if before.damaged:  # What is left of it cannot be trusted to decide a result.
             after = before.ended(Ending.DAMAGED)._replace(damaged=False, redraw_at=now)
-        if after.ending and not before.ending:
-            return await self._finishes((before, after._replace(ended_at=now)))
-        return await self._saves((before, after))
+        with suppress(Collision):
+            if after.ending and not before.ending:
+                return await self._finishes((before, after._replace(ended_at=now)))
+            return await self._saves((before, after))
+        return None
+
+    def seating(self, *user_ids: int | None) -> AbstractAsyncContextManager[None]:
+        """Meanwhile no other task or process can put one of these people into a game."""
+        return self._db.holding(*(f"seat {user_id}" for user_id in user_ids if user_id))
 
     async def open_of(self, user_id: int, guild_id: int | None) -> list[Game]:
         """A person's open games and invitations, in one guild or in all, newest first."""
+        return [game for game in await self._opens(user_id) if guild_id in (None, game.guild_id)]
+
+    async def _open_of_each(self, user_ids: list[int]) -> list[list[Game]]:
         seats = (
-            f"{SELECT} INDEXED BY games_{seat} WHERE {seat}_id = ? AND ending IS NULL"
-            " AND guild_id = coalesce(?, guild_id)"
+            f"{SELECT} INDEXED BY games_{seat}"
+            f" WHERE {seat}_id IN (SELECT x_id FROM :people) AND ending IS NULL"
             for seat in "xo"
         )
-        return await self._select(
-            " UNION ALL ".join(seats) + " ORDER BY id DESC", [user_id, guild_id] * 2
+        games = await self._select(
+            " UNION ".join(seats) + " ORDER BY id DESC", people=column("games", "x_id", user_ids)
         )
+        return [[game for game in games if user in (game.x_id, game.o_id)] for user in user_ids]
 
     async def open_in(self, guild_id: int, skip: int, limit: int) -> list[Game]:
         return await self._select(
-            f"{SELECT} WHERE ending IS NULL AND guild_id = ? ORDER BY id DESC LIMIT ? OFFSET ?",
-            [guild_id, limit, skip],
+            f"{SELECT} WHERE ending IS NULL AND guild_id = :guild"
+            " ORDER BY id DESC LIMIT :limit OFFSET :skip",
+            guild=guild_id,
+            limit=limit,
+            skip=skip,
         )
 
     async def count_open(self, guild_id: int) -> tuple[int, int]:
         """In this guild, and everywhere."""
         ((here, everywhere),) = await self._db.read(
-            "SELECT count(*) FILTER (WHERE guild_id = ?), count(*) FROM games WHERE ending IS NULL",
-            [guild_id],
+            "SELECT count(*) FILTER (WHERE guild_id = :guild), count(*)"
+            " FROM games WHERE ending IS NULL",
+            guild=guild_id,
         )
         return here, everywhere
 
     async def overdue(self, now: int, *, duels: bool, skip: int, limit: int) -> list[Game]:
-        """Either the duels whose clock has run out, or all the other games whose time is up."""
+        """On this process's shards: either the duels whose time is up, or all the other games."""
         return await self._select(
-            f"{SELECT} WHERE ending IS NULL AND {_DUE} <= ? AND (move_due_at IS NOT NULL) = ?"
-            f" ORDER BY {_DUE}, id LIMIT ? OFFSET ?",
-            [now, duels, limit, skip],
+            f"{SELECT} WHERE ending IS NULL AND {_DUE} <= :now AND {ON_MY_SHARDS}"
+            f" AND (move_due_at IS NOT NULL) = :duels ORDER BY {_DUE}, id"
+            " LIMIT :limit OFFSET :skip",
+            now=now,
+            me=self._me,
+            duels=duels,
+            limit=limit,
+            skip=skip,
         )
 
     async def running_duels(self, guild_id: int, channel_id: int | None) -> list[Game]:
         """Those in one channel, or in a whole guild."""
         return await self._select(
-            f"{SELECT} WHERE ending IS NULL AND guild_id = ? AND mode = 'duel' AND NOT invited"
-            " AND channel_id = coalesce(?, channel_id)",
-            [guild_id, channel_id],
+            f"{SELECT} WHERE ending IS NULL AND guild_id = :guild AND mode = 'duel' AND invited = 0"
+            " AND channel_id = coalesce(:channel, channel_id)",
+            guild=guild_id,
+            channel=channel_id,
         )

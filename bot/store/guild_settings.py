@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from bot.concurrency.batch import Batch
 from bot.domain.guild_settings import GuildSettings
 from bot.errors import Refusal
-from bot.store.database import Database, Execute, placeholders
+from bot.store.database import Database, Execute, Rows, column, upsert
 from bot.store.salvage import describe, report, salvage
 from engine.variants import LEVELS
 
@@ -32,18 +32,17 @@ class GuildSettingsTable:
     async def update(
         self, guild_id: int, change: Callable[[GuildSettings], GuildSettings]
     ) -> GuildSettings:
-        async with self._db.transaction() as execute:
+        async with self._db.transaction(f"settings {guild_id}") as execute:
             settings = change(*await _get_all(execute, [guild_id]))
-            await execute(
-                "REPLACE INTO servers VALUES (?, ?)", [guild_id, json.dumps(asdict(settings))]
-            )
+            row = (guild_id, json.dumps(asdict(settings)))
+            await upsert(execute, Rows("servers", ("guild_id", "settings"), [row]), ["guild_id"])
         return settings
 
 
 async def _get_all(execute: Execute, guild_ids: list[int]) -> list[GuildSettings]:
     rows = await execute(
-        f"SELECT guild_id, settings FROM servers WHERE guild_id IN {placeholders([guild_ids])}",
-        guild_ids,
+        "SELECT guild_id, settings FROM servers WHERE guild_id IN (SELECT guild_id FROM :ids)",
+        ids=column("servers", "guild_id", guild_ids),
     )
     found = {}
     for guild_id, text in rows:

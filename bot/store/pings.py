@@ -13,8 +13,11 @@ class PingTable:
         """Record a ping, unless there was one in the last `gap` seconds."""
         rows = await self._db.write(
             "INSERT INTO pings VALUES (:user, :guild, :now)"
-            " ON CONFLICT DO UPDATE SET at = :now WHERE at NOT BETWEEN :now - :gap + 1 AND :now"
-            " RETURNING at",
-            {"user": user_id, "guild": guild_id, "now": now, "gap": gap},
+            " ON CONFLICT (user_id, guild_id) DO UPDATE SET at = :now"
+            " WHERE pings.at NOT BETWEEN :since AND :now RETURNING at",
+            user=user_id,
+            guild=guild_id,
+            now=now,
+            since=now - gap + 1,
         )
         return bool(rows)

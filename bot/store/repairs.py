@@ -1,16 +1,15 @@
 """Looking through every row for damage, and mending it. `tictactoe doctor` does this."""
 
-import sqlite3
 from collections.abc import AsyncIterator
 
 from bot.domain.game import Game
 from bot.domain.ratings import Rating
 from bot.domain.results import Tally
 from bot.store import game_rows
-from bot.store.database import Database
+from bot.store.database import Database, Row, Rows, upsert
 from bot.store.games import GameTable
 from bot.store.guild_settings import GuildSettingsTable, check_settings
-from bot.store.records import check_record
+from bot.store.records import RATING_KEY, TALLY_KEY, check_record
 from bot.store.salvage import describe
 
 CHUNK = 5000
@@ -49,24 +48,26 @@ class Repairs:
             if damage:
                 found.append(damage)
                 if mend:
-                    await self._rewrite("tallies", row, tally._asdict())
+                    await self._rewrite("tallies", TALLY_KEY, row, tally._asdict())
         for row in await self._db.read_slowly("SELECT * FROM ratings"):
             rating, damage = check_record(Rating, row)
             if damage:
                 found.append(damage)
                 if mend:
                     await self._rewrite(
-                        "ratings", row, rating._asdict() | {"points": rating.points}
+                        "ratings", RATING_KEY, row, rating._asdict() | {"points": rating.points}
                     )
         return found
 
-    async def _rewrite(self, table: str, row: sqlite3.Row, values: dict[str, object]) -> None:
+    async def _rewrite(
+        self, table: str, key: tuple[str, ...], row: Row, values: dict[str, object]
+    ) -> None:
         whole = dict(row) | values
-        await self._db.write(f"REPLACE INTO {table} VALUES (:{', :'.join(whole)})", whole)
+        await upsert(self._db.write, Rows(table, tuple(whole), [tuple(whole.values())]), key)
 
-    async def _all_games(self) -> AsyncIterator[sqlite3.Row]:
-        sql, last = f"{game_rows.SELECT} WHERE id > ? ORDER BY id LIMIT {CHUNK}", -1
-        while rows := await self._db.read_slowly(sql, [last]):
+    async def _all_games(self) -> AsyncIterator[Row]:
+        sql, last = f"{game_rows.SELECT} WHERE id > :last ORDER BY id LIMIT {CHUNK}", -1
+        while rows := await self._db.read_slowly(sql, last=last):
             for row in rows:
                 yield row
             last = rows[-1]["id"]

@@ -1,12 +1,11 @@
 """Deleting what is no longer to be kept."""
 
-import json
 from collections.abc import Collection
 
-from bot.store.database import Database, flatten, placeholders
+from bot.store.database import Database, Rows, column, upsert
 
 CHUNK = 500
-"""Rows are deleted this many at a time, so that clicks can save in between."""
+"""Rows are changed this many at a time, so that clicks can save in between."""
 
 _KEYS = {
     "games": "id",
@@ -25,47 +24,53 @@ class RetentionTables:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    async def set_membership(self, guild_id: int, left_at: int | None) -> None:
-        await self._db.write("REPLACE INTO memberships VALUES (?, ?)", [guild_id, left_at])
-
-    async def set_all_memberships(self, guild_ids: Collection[int], now: int) -> None:
-        """The bot is in exactly these, so it was removed from any other while it was away."""
-        values = {"ids": json.dumps(list(guild_ids)), "now": now}
-        async with self._db.transaction() as execute:
-            await execute("UPDATE memberships SET left_at = :now WHERE left_at IS NULL", values)
-            await execute(
-                "REPLACE INTO memberships SELECT value, NULL FROM json_each(:ids)", values
+    async def set_membership(self, guild_ids: list[int], left_at: int | None) -> None:
+        for start in range(0, len(guild_ids), CHUNK):
+            rows = [(guild_id, left_at) for guild_id in guild_ids[start : start + CHUNK]]
+            await upsert(
+                self._db.write, Rows("memberships", ("guild_id", "left_at"), rows), ["guild_id"]
             )
 
+    async def memberships(self, shards: Collection[int], shard_count: int) -> set[int]:
+        """The servers on these shards that the bot was in when it last looked."""
+        rows = await self._db.read_slowly(
+            "SELECT guild_id FROM memberships"
+            " WHERE left_at IS NULL AND (guild_id >> 22) % :count IN (SELECT shard FROM :shards)",
+            count=shard_count,
+            shards=column("heartbeats", "shard", list(shards)),
+        )
+        return {guild_id for (guild_id,) in rows}
+
     async def purge_guilds(self, cutoff: int) -> list[int]:
-        """Delete all about each server that the bot left by then, unless people play on."""
+        """Delete all about some servers that the bot left by then, unless people play on."""
         left = "SELECT guild_id FROM memberships WHERE left_at <= :cutoff"
-        if not await self._db.read(left, {"cutoff": cutoff}):
+        if not await self._db.read(left, cutoff=cutoff):
             return []
         rows = await self._db.read_slowly(
-            f"{left} EXCEPT SELECT guild_id FROM games WHERE started_at > :cutoff",
-            {"cutoff": cutoff},
+            f"{left} EXCEPT SELECT guild_id FROM games WHERE started_at > :cutoff LIMIT {CHUNK}",
+            cutoff=cutoff,
         )
         gone = [guild_id for (guild_id,) in rows]
         for table in _KEYS if gone else ():
             await self._delete(
-                table, "guild_id IN (SELECT value FROM json_each(?))", json.dumps(gone)
+                table,
+                "guild_id IN (SELECT guild_id FROM :gone)",
+                gone=column("memberships", "guild_id", gone),
             )
         return gone
 
     async def prune_games(self, cutoff: int) -> int:
         """Delete the games that had ended by then. The records that they added up to stay."""
-        ended = "ending IS NOT NULL AND coalesce(ended_at, started_at) <= ?"
-        return await self._delete("games", ended, cutoff)
+        ended = "ending IS NOT NULL AND coalesce(ended_at, started_at) <= :cutoff"
+        return await self._delete("games", ended, cutoff=cutoff)
 
-    async def _delete(self, table: str, condition: str, value: object) -> int:
+    async def _delete(self, table: str, condition: str, **values: object) -> int:
         key, deleted = _KEYS[table], 0
         find = f"SELECT {key} FROM {table} WHERE {condition} LIMIT {CHUNK}"
-        while rows := [tuple(row) for row in await self._db.read_slowly(find, [value])]:
+        while rows := [tuple(row) for row in await self._db.read_slowly(find, **values)]:
             await self._db.write(
-                f"DELETE FROM {table} WHERE ({key}) IN"
-                f" (SELECT * FROM (VALUES {placeholders(rows)}))",
-                flatten(rows),
+                f"DELETE FROM {table} WHERE ({key}) IN (SELECT * FROM :found)",
+                found=Rows(table, tuple(key.split(", ")), rows),
             )
             deleted += len(rows)
         return deleted

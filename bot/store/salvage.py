@@ -31,11 +31,3 @@ def describe(row: str, fields: list[str]) -> str:
 @lru_cache(maxsize=1024)  # Each is reported once, however often it is read.
 def report(damage: str) -> None:
     logger.warning("Damaged data: %s. To mend it, run: tictactoe doctor --repair", damage)
-
-
-def text_or_bytes(stored: bytes) -> str | bytes:
-    """sqlite3 would fail the whole query on one value that is not UTF-8."""
-    try:
-        return stored.decode()
-    except UnicodeDecodeError:
-        return stored

@@ -1,16 +1,8 @@
-"""Timestamps that must survive a restart."""
+"""Timestamps that must survive a restart, or that several processes share."""
 
-from pathlib import Path
-from typing import Literal
-
-from bot.store.backup import read_only
 from bot.store.database import Database
-from bot.store.failures import explained
 
-Name = Literal["alive", "retrained"]
-
-_GET = "SELECT at FROM moments WHERE name = ?"
-SET = "INSERT OR REPLACE INTO moments (name, at) VALUES (?, ?)"
+_SET = "INSERT INTO moments VALUES (:name, :at) ON CONFLICT (name) DO UPDATE SET at = :at"
 
 
 class TimestampTable:
@@ -19,16 +11,19 @@ class TimestampTable:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    async def get(self, name: Name) -> int | None:
-        rows = await self._db.read(_GET, [name])
+    async def get(self, name: str) -> int | None:
+        rows = await self._db.read("SELECT at FROM moments WHERE name = :name", name=name)
         return rows[0]["at"] if rows else None
 
-    async def set(self, name: Name, at: int) -> None:
-        await self._db.write(SET, [name, at])
+    async def set(self, name: str, at: int) -> None:
+        await self._db.write(_SET, name=name, at=at)
 
+    async def claim(self, name: str, at: int, gap: int) -> bool:
+        """Set it, unless it is within `gap` of that already."""
+        rows = await self._db.write(
+            f"{_SET} WHERE abs(moments.at - :at) >= :gap RETURNING at", name=name, at=at, gap=gap
+        )
+        return bool(rows)
 
-def last_alive(path: Path) -> int | None:
-    """The running bot's last heartbeat, read without disturbing it."""
-    with explained(path), read_only(path) as db:
-        row = db.execute(_GET, ["alive"]).fetchone()
-    return row[0] if row else None
+    async def forget(self, prefix: str) -> None:
+        await self._db.write("DELETE FROM moments WHERE name LIKE :names", names=f"{prefix}%")

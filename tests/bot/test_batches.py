@@ -16,8 +16,9 @@ from engine.variants import DEFAULT_VARIANT
 
 
 @pytest.fixture
-async def services(tmp_path):
-    services = Services(Settings(data_dir=tmp_path, self_play_games=2000), Clock())
+async def services(tmp_path, database_url):
+    settings = Settings(data_dir=tmp_path, database_url=database_url, self_play_games=2000)
+    services = Services(settings, Clock())
     await services.open()
     yield services
     await services.close()

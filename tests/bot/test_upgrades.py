@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.store import FILE_NAME, schema
+from bot.store import FILE_NAME, migrations
+from bot.store.sqlite import schema
 from tests.chat.released import FIXTURES, open_released_world
 from tests.chat.world import private
 from tests.invariants import check_database
@@ -17,13 +18,11 @@ DATABASE = Path(FILE_NAME)
 
 
 def add_migration(monkeypatch, script):
-    Path("next.sql").write_text(script)
-    monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, Path("next.sql")])
-    monkeypatch.setattr(schema, "VERSION", schema.VERSION + 1)
+    monkeypatch.setattr(migrations, "SCRIPTS", [*migrations.SCRIPTS, script])
 
 
 def test_the_current_format_has_a_fixture():
-    assert f"format-{schema.VERSION}.sql" in [file.name for file in RELEASED]
+    assert f"format-{migrations.latest()}.sql" in [file.name for file in RELEASED]
 
 
 @pytest.mark.parametrize("dump", RELEASED, ids=lambda file: file.stem)
@@ -44,7 +43,7 @@ async def test_a_released_database_plays_on(dump, tmp_path):
 def test_an_upgrade_backs_up_first(monkeypatch):
     schema.prepare(DATABASE, verify=True)
     sql(DATABASE, "INSERT INTO moments VALUES ('alive', 1)")
-    version = schema.VERSION
+    version = migrations.latest()
     add_migration(monkeypatch, "UPDATE moments SET at = 2;\n")
     schema.prepare(DATABASE, verify=True)
     backup = Path(f"before-upgrade-format-{version}.sqlite3")
@@ -60,13 +59,13 @@ def test_a_migration_that_fails_changes_nothing(monkeypatch):
     with pytest.raises(sqlite3.OperationalError):
         schema.prepare(DATABASE, verify=True)
     assert sql(DATABASE, "SELECT count(*) FROM games") == [(0,)]
-    assert schema.inspect(DATABASE, verify=True) == schema.VERSION - 1
+    assert schema.inspect(DATABASE, verify=True) == migrations.latest() - 1
 
 
 def test_the_first_format_gains_deadlines_and_records():
     load_dump(
         DATABASE,
-        schema.MIGRATIONS[0].read_text(encoding="utf-8")
+        migrations.SCRIPTS[0]
         + f"PRAGMA user_version = 1; PRAGMA application_id = {schema.APPLICATION_ID};"
         "INSERT INTO games VALUES"
         " (1, 5, 6, 7, 3, 'classic', 0, 9, 0, 'en', 0, x'0003010402', 'line', 'X', NULL, 5),"

@@ -9,6 +9,7 @@ from engine import SelfPlayLog
 from engine.variants import DEFAULT_VARIANT
 from tests.chat.world import private
 from tests.messages import button_id, position, text
+from tests.sql import refuse_writes
 
 
 async def live_games(world):
@@ -83,7 +84,7 @@ async def test_games_go_on_during_a_retrain_and_a_second_is_refused(world, monke
 
 @pytest.mark.logs_errors
 async def test_a_failed_retrain_leaves_the_old_log(world):
-    world.sql("CREATE TRIGGER fail AFTER INSERT ON logs BEGIN SELECT raise(ABORT, 'no'); END")
+    refuse_writes(world.database, "logs")
     assert "old log stays" in private(
         await world.slash(world.admin, "ttt-admin retrain", games=30_000)
     )
@@ -107,7 +108,8 @@ async def test_status_shows_the_log_the_back_end_and_the_games(world):
     assert "1 in this server, 2 in all" in status
 
 
-async def test_a_running_bot_picks_up_a_log_trained_in_a_shell(world, monkeypatch):
+async def test_a_running_bot_picks_up_a_log_trained_in_a_shell(world, database_url, monkeypatch):
+    monkeypatch.setenv("TTT_DATABASE_URL", database_url or "")
     monkeypatch.setenv("TTT_DATA_DIR", str(world.settings.data_dir))
     await asyncio.to_thread(logs.train, games=30_000)
     await world.env.advance_time(11)

@@ -26,7 +26,7 @@ async def test_stalling_is_a_visible_deadline_and_then_a_loss(world):
     await world.wait(11)
     assert f"{world.bob.mention} ran out of time" in text(board)
     assert position(board) == "O...X...X"
-    assert world.sql("SELECT user_id FROM tallies WHERE losses") == [(world.bob.id,)]
+    assert world.sql("SELECT user_id FROM tallies WHERE losses > 0") == [(world.bob.id,)]
 
 
 async def test_an_ignored_invitation_and_an_idle_game_close_with_no_result(world):
@@ -231,9 +231,9 @@ async def test_no_clock_starts_while_an_edit_of_an_earlier_turn_is_under_way(wor
         await asyncio.sleep(0.5)
         await route(reply)
 
-    route = world.env.bot.buttons.route
+    route = world.env.bot.frontend.buttons.route
     monkeypatch.setattr(discord.PartialMessage, "edit", slow_edit)
-    monkeypatch.setattr(world.env.bot.buttons, "route", move_once_it_has_started)
+    monkeypatch.setattr(world.env.bot.frontend.buttons, "route", move_once_it_has_started)
     async with world.together():
         await world.alice.click(board, custom_id=button_id(board, 8))
         world.sql("UPDATE games SET redraw_at = 1")

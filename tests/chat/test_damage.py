@@ -1,23 +1,20 @@
 """One damaged row harms only itself, is named, and can be closed."""
 
 import asyncio
+from itertools import product
 
 import pytest
 
 from bot.cli import doctor
 from bot.errors import SetupError
+from bot.store.salvage import report
 from tests.chat.world import private
 from tests.messages import button_id, game_id, position, text
+from tests.sql import refuse_writes
 
-DAMAGE = [
-    "x_face = CAST(x'ff00fe' AS TEXT)",
-    "x_face = x'ff'",
-    "moves = x'0404'",
-    "moves = 7",
-    "size = 4",
-    "mode = 'chess'",
-    "x_id = 'nobody'",
-]
+DAMAGE = ["moves = x'0404'", "size = 4", "mode = 'chess'"]
+WRONG_TYPES = ["x_face = CAST(x'ff00fe' AS TEXT)", "x_face = x'ff'", "moves = 7", "x_id = 'nobody'"]
+"""Only SQLite can hold these."""
 
 
 async def check_up(world, *, repair=False):
@@ -27,7 +24,11 @@ async def check_up(world, *, repair=False):
         return str(error)
 
 
-@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize(
+    ("database_url", "damage"),
+    [*product(["sqlite", "postgres"], DAMAGE), *product(["sqlite"], WRONG_TYPES)],
+    indirect=["database_url"],
+)
 async def test_a_damaged_game_spoils_no_other_and_can_be_left(world, damage):
     broken, sound = await world.duel_under_way(), await world.duel_under_way(world.carol)
     world.sql(f"UPDATE games SET {damage} WHERE id = ?", game_id(broken))
@@ -43,14 +44,16 @@ async def test_a_damaged_game_spoils_no_other_and_can_be_left(world, damage):
 
 
 async def test_a_damaged_duel_runs_out_with_no_result_beside_a_sound_one(world, caplog):
+    report.cache_clear()
     broken, _ = await world.duel_under_way(), await world.duel_under_way(world.carol)
-    world.sql("UPDATE games SET o_face = x'ff' WHERE id = ?", game_id(broken))
+    world.sql("UPDATE games SET mode = 'chess' WHERE id = ?", game_id(broken))
     await world.pass_time(200)
     assert (world.endings(), world.losers()) == (["damaged", "timeout"], [world.carol.id])
-    assert f"game {game_id(broken)} (o_face)" in caplog.text
+    assert f"game {game_id(broken)} (mode)" in caplog.text
     assert "record was damaged" in text(broken)
 
 
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 async def test_doctor_names_and_mends_every_kind_of_row(world):
     await world.configure(level="easy")
     await world.beat(world.alice, world.bob)
@@ -70,10 +73,7 @@ async def test_doctor_names_and_mends_every_kind_of_row(world):
 @pytest.mark.logs_errors
 async def test_one_save_that_cannot_be_made_fails_no_other_in_its_batch(world):
     cursed, sound = await world.start(), await world.start(world.bob)
-    world.sql(
-        f"CREATE TRIGGER fail BEFORE UPDATE ON games WHEN old.id = {game_id(cursed)}"
-        " BEGIN SELECT raise(ABORT, 'no'); END"
-    )
+    refuse_writes(world.database, "games", f"new.id = {game_id(cursed)}")
     async with world.together():
         await world.alice.click(cursed, custom_id=button_id(cursed, 0))
         await world.bob.click(sound, custom_id=button_id(sound, 0))

@@ -80,7 +80,7 @@ async def test_the_newest_board_remains_when_the_first_edit_is_slow(world, monke
     board = await world.start(opponent=world.bob)
     ((game_id,),) = world.sql("SELECT id FROM games")
     accepted, moved, update = asyncio.Event(), asyncio.Event(), Reply.update
-    click = world.env.bot.buttons.route
+    click = world.env.bot.frontend.buttons.route
 
     async def slow_update(reply, view):
         if reply.user_id == world.bob.id:
@@ -95,7 +95,7 @@ async def test_the_newest_board_remains_when_the_first_edit_is_slow(world, monke
         await click(reply)
 
     monkeypatch.setattr(Reply, "update", slow_update)
-    monkeypatch.setattr(world.env.bot.buttons, "route", in_order)
+    monkeypatch.setattr(world.env.bot.frontend.buttons, "route", in_order)
     async with world.together():
         await world.bob.click(board, label="Accept")
         with world.rewriting(lambda p: p["data"].update(custom_id=f"ttt:1:cell:{game_id}:0:4")):

@@ -154,7 +154,7 @@ async def test_an_unknown_button_gets_a_private_notice(world, custom_id):
 
 async def test_a_board_from_a_deleted_database_harms_no_new_game(world, tmp_path):
     old = await world.start()
-    await world.restart(data_dir=tmp_path / "fresh")
+    await world.restart(data_dir=tmp_path / "fresh", database_url=None)
     await world.start()
     assert "don't have" in private(await world.click(world.alice, old, 0))
     assert world.sql("SELECT moves FROM games") == [(b"",)]
@@ -238,6 +238,7 @@ async def test_a_stalled_ai_gives_a_message_and_the_game_recovers_by_itself(worl
     assert position(board) == "X...O...."
 
 
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 async def test_a_slow_database_is_deferred_and_the_answer_still_delivered(world):
     async def while_locked(act):
         with closing(sqlite3.connect(world.database, check_same_thread=False)) as db:

@@ -10,7 +10,7 @@ WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
 INSERT INTO games (id, guild_id, channel_id, message_id, mode, size, x_id, o_id, seed, language,
                    started_at, moves, revision, move_due_at, redraw_at)
 SELECT i, 1 + i % ?, 77, i, 'duel', 3, 2 * i, 2 * i + 1, 0, 'en', 0, x'0400', 0, due, due
-FROM n, (SELECT max(move_due_at) - 5 AS due FROM games)"""
+FROM n, (SELECT max(move_due_at) - 5 AS due FROM games) AS soon"""
 
 
 async def test_a_flood_of_refused_edits_holds_up_no_result_and_no_other_server(world):

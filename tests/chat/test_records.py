@@ -4,6 +4,7 @@ import pytest
 
 from tests.chat.world import private
 from tests.messages import button_id, labels, text
+from tests.sql import columns, refuse_writes
 
 
 async def ranking(world, **options):
@@ -63,10 +64,10 @@ async def test_the_leaderboard_is_paged_and_belongs_to_its_server(world):
 @pytest.mark.logs_errors
 async def test_an_ending_and_its_result_are_saved_together_or_not_at_all(world):
     board = await world.duel()
-    world.sql("CREATE TRIGGER fail AFTER INSERT ON ratings BEGIN SELECT raise(ABORT, 'no'); END")
+    allow_writes = refuse_writes(world.database, "ratings")
     assert "games are safe" in private(await world.click(world.bob, board, "Resign"))
     assert world.sql("SELECT ending, (SELECT count(*) FROM tallies) FROM games") == [(None, 0)]
-    world.sql("DROP TRIGGER fail")
+    allow_writes()
     await world.click(world.bob, board, "Resign")
     assert world.sql("SELECT sum(wins), sum(losses) FROM tallies") == [(1, 1)]
 
@@ -82,7 +83,7 @@ async def test_erasing_a_record_leaves_no_trace_and_harms_nobody_else(world):
     for button in ("Erase my record", "Keep it", "Erase my record", "Erase for good"):
         assert str(world.alice.id) in str(world.sql("SELECT * FROM tallies"))
         await world.click(world.alice, stats, button)
-    for (table,) in world.sql("SELECT name FROM sqlite_master WHERE type = 'table'"):
+    for table in dict(columns(world.database)):
         assert all(world.alice.id not in row for row in world.sql(f"SELECT * FROM {table}"))
     assert "1 won, 0 drawn, 1 lost" in await world.ask(world.bob, "ttt stats")
     assert await ranking(world) == [world.bob.id]

@@ -5,17 +5,15 @@ from pathlib import Path
 import pytest
 
 from tests.messages import free_cells
+from tests.sql import columns
 
 DAY = 24 * 3600
 POLICY = Path(__file__).parents[2] / "deploy" / "privacy-policy.md"
 
 
 def tables_about(world, guild):
-    tables = world.sql(
-        "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c"
-        " WHERE t.type = 'table' AND c.name = 'guild_id'"
-    )
-    return {t for (t,) in tables if world.sql(f"SELECT 1 FROM {t} WHERE guild_id = ?", guild.id)}
+    tables = [table for table, column in columns(world.database) if column == "guild_id"]
+    return {t for t in tables if world.sql(f"SELECT 1 FROM {t} WHERE guild_id = ?", guild.id)}
 
 
 async def remove_the_bot(world):
@@ -63,9 +61,6 @@ async def test_finished_games_are_pruned_only_if_asked_and_records_stay(world, k
 
 
 async def test_the_privacy_policy_names_every_table_that_is_about_a_person_or_a_server(world):
-    tables = world.sql(
-        "SELECT DISTINCT t.name FROM sqlite_master t, pragma_table_info(t.name) c"
-        " WHERE t.type = 'table' AND c.name IN ('guild_id', 'user_id')"
-    )
+    tables = {table for table, name in columns(world.database) if name in ("guild_id", "user_id")}
     assert len(tables) >= 7
-    assert all(f"`{table}`" in POLICY.read_text(encoding="utf-8") for (table,) in tables)
+    assert all(f"`{table}`" in POLICY.read_text(encoding="utf-8") for table in tables)

@@ -50,4 +50,4 @@ async def test_every_kind_of_component_is_what_discord_ui_writes():
 
 
 async def test_every_button_has_a_handler(world):
-    assert set(world.env.bot.buttons.handlers) == set(Action)
+    assert set(world.env.bot.frontend.buttons.handlers) == set(Action)

@@ -11,6 +11,8 @@ from engine.decision import Basis, Decision
 from tests.messages import button_id, buttons, free_cells, text
 from tests.sql import sql
 
+GAMES = 32_000
+
 
 class World:
     def __init__(self, env, settings):
@@ -27,7 +29,8 @@ class World:
 
     @property
     def database(self):
-        return self.settings.data_dir / "tictactoe.sqlite3"
+        url = self.settings.postgres
+        return url.secret if url else self.settings.data_dir / "tictactoe.sqlite3"
 
     def member(self, name, *, admin=False, guild=None, roles=(), bot=False):
         guild = guild or self.guild
@@ -97,7 +100,7 @@ class World:
         return [ending for (ending,) in self.sql("SELECT ending FROM games ORDER BY id")]
 
     def losers(self):
-        return [user for (user,) in self.sql("SELECT user_id FROM tallies WHERE losses")]
+        return [user for (user,) in self.sql("SELECT user_id FROM tallies WHERE losses > 0")]
 
     def requests(self, method, part="/channels/"):
         return [r for r in self.env.http_requests if r.method == method and part in r.path]
@@ -181,7 +184,7 @@ class World:
 
 @asynccontextmanager
 async def open_world(folder, **settings):
-    usual = {"shards": 1, "self_play_games": 32_000, "commands_per_minute": 1000}
+    usual = {"shards": 1, "self_play_games": GAMES, "commands_per_minute": 1000}
     settings = Settings(data_dir=folder, **usual | settings)
     env = simcord.Env(create_bot(settings), settle_timeout=20)
     try:

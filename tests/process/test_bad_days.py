@@ -102,4 +102,4 @@ async def test_with_few_logins_left_it_waits_and_is_not_called_healthy(discord, 
     )
     (check,) = json.loads((await doctor.communicate())[0])["checks"]
     assert (check["ok"], "not connected" in check["detail"]) == (False, True)
-    assert (discord.connections, await bot.stop()) == ([], 0)
+    assert (discord.gateway.sessions, await bot.stop()) == ([], 0)

@@ -73,8 +73,8 @@ async def test_an_edit_that_is_overtaken_does_not_stay(discord, bot):
 async def test_a_dropped_gateway_resumes(discord, bot):
     await bot.start()
     board = await new_board(discord)
-    await discord.drop_gateway()
-    await until(lambda: discord.resumes)
+    await discord.gateway.drop()
+    await until(lambda: discord.gateway.resumes)
     await click(discord, board, 0)
     assert position(board) == "X...O...."
 

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from tests.messages import position
-from tests.process.actions import click, new_board
+from tests.process.actions import BOB, click, new_board
 from tests.standin.process import ROOT, until
 from tests.standin.server import TOKEN
 
@@ -96,10 +96,33 @@ async def test_the_health_check_says_yes_or_no_and_nothing_else(discord, bot, se
 
     await bot.start()
     assert await wait_for(200) == ("OK", "")
-    discord.down_shards = {0}
-    await discord.drop_gateway()
+    discord.gateway.down_shards = {0}
+    await discord.gateway.drop()
     assert await wait_for(503) == ("Service Unavailable", "")
     assert await bot.stop() == 0
+
+
+async def test_metrics_count_what_happened_and_name_nobody(discord, bot):
+    bot.settings["TTT_METRICS_PORT"] = str(port := free_port())
+    await bot.start()
+    board = await new_board(discord)
+    await click(discord, board, 0, user=BOB)
+    await click(discord, board, 0)
+    expected = {
+        'ttt_interactions_total{outcome="handled"} 2.0',
+        'ttt_interactions_total{outcome="refused"} 1.0',
+        "ttt_answer_seconds_count 3.0",
+        'ttt_ai_seconds_count{board="3x3",level="master"} 1.0',
+        "ttt_ai_queue 0.0",
+        'ttt_shards{state="connected"} 1.0',
+        "ttt_queued_edits 0.0",
+    }
+    page = ""
+    async with asyncio.timeout(10), aiohttp.ClientSession() as session:
+        while not expected <= set(page.splitlines()):
+            page = await (await session.get(f"http://127.0.0.1:{port}/metrics")).text()
+    labels = set(re.findall(r'(\w+)="', "".join(re.findall(r"(?m)^ttt_.*", page))))
+    assert (labels, await bot.stop()) == ({"outcome", "le", "board", "level", "state"}, 0)
 
 
 async def test_a_panels_start_file_with_a_token_file_plays_and_listens_on_nothing(discord, bot):
@@ -121,4 +144,5 @@ def test_the_panels_requirements_are_the_pinned_dependencies():
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert lines("deploy/requirements.txt") <= lines("constraints.txt")
+    assert lines("deploy/requirements-postgres.txt") <= lines("constraints.txt")
     assert names(project["dependencies"]) <= names(lines("deploy/requirements.txt"))

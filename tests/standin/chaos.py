@@ -10,6 +10,7 @@ from tests.invariants import check_database
 from tests.messages import button_id, cells, free_cells, game_id, labels, position, text
 from tests.standin import payloads
 from tests.standin.process import until
+from tests.standin.server import GUILD
 
 TABLES = 8
 
@@ -17,8 +18,8 @@ TABLES = 8
 class Table:
     """Two people who play game after game, against the AI and against each other."""
 
-    def __init__(self, discord, rng, ids):
-        self.discord, self.rng, self.ids = discord, rng, ids
+    def __init__(self, discord, rng, ids, guild=GUILD):
+        self.discord, self.rng, self.ids, self.guild = discord, rng, ids, guild
         self.board = None
         self.clicks = 0
 
@@ -35,7 +36,7 @@ class Table:
         against_ai = {"level": self.rng.choice(["easy", "master"]), "first": "random"}
         large = {"board": "5x5", "level": "medium"}
         options = self.rng.choices([against_ai, {"opponent": self.guest}, large], [5, 4, 1])[0]
-        started = await (await self.discord.command(self.host, **options)).done()
+        started = await (await self.discord.command(self.host, guild=self.guild, **options)).done()
         self.board = started.message
 
     async def click(self):
@@ -62,14 +63,17 @@ def logged_games(bot):
 
 def check_after_kill(discord, bot):
     assert bot.sql("PRAGMA integrity_check") == [("ok",)]
-    stored = check_database(bot.database)
+    return check_shown_moves(discord, bot.database)
+
+
+def check_shown_moves(discord, database):
+    """Whatever a board has ever shown is stored. Gives the stored board of each game."""
+    stored = check_database(database)
     for message in discord.messages.values():
-        if cells(message):
-            board = stored[game_id(message)]
-            assert all(
-                shown in (".", kept)
-                for shown, kept in zip(position(message), board.cells, strict=True)
-            )
+        for _, showing in message.history:
+            if cells(showing):
+                marks = zip(position(showing), stored[game_id(showing)].cells, strict=True)
+                assert all(shown in (".", kept) for shown, kept in marks)
     return stored
 
 

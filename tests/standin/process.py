@@ -12,17 +12,17 @@ from tests.standin.server import TOKEN
 ROOT = Path(__file__).parents[2]
 
 
-async def until(condition, within=20):
+async def until(condition, within=20, every=0.01):
     async with asyncio.timeout(within):
         while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(every)
 
 
 class BotProcess:
     def __init__(self, discord, folder, module="bot", **settings):
         self.discord = discord
         self.folder = Path(folder)
-        self.database = self.folder / "data" / "tictactoe.sqlite3"
+        self.database = settings.get("TTT_DATABASE_URL") or self.folder / "data/tictactoe.sqlite3"
         self.module = module
         self.settings = {"DISCORD_TOKEN": TOKEN} | settings
         self.child = None
@@ -39,6 +39,7 @@ class BotProcess:
         return (self.folder / "output.txt").read_text()
 
     async def launch(self):
+        self.folder.mkdir(exist_ok=True)
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("TTT_", "PORT"))}
         launcher = Path(__file__).with_name("launch.py")
         with (self.folder / "output.txt").open("a") as output:
@@ -51,11 +52,11 @@ class BotProcess:
             )
 
     async def start(self):
-        await self.discord.drop_gateway()
+        await self.discord.gateway.drop()
         await self.launch()
         await until(
             lambda: (
-                len(self.discord.sockets) == self.discord.shards
+                len(self.discord.gateway.connected) == self.discord.gateway.shards
                 or self.child.returncode is not None
             ),
             within=60,

@@ -1,16 +1,15 @@
-"""Discord's gateway and REST API, as far as this bot uses them."""
+"""Discord's REST API and its people, as far as this bot uses them."""
 
 import asyncio
 import itertools
 import json
-import math
 import time
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from aiohttp import web
 
 from tests.standin import payloads
+from tests.standin.gateway import Gateway
 
 TOKEN = "stand-in.bot-token.0123456789"
 GUILD = 1 << 23
@@ -58,6 +57,8 @@ class Exchange:
     answered: asyncio.Event = field(default_factory=asyncio.Event)
     posted: list = field(default_factory=list)
     notices: list = field(default_factory=list)
+    late_answers: int = 0
+    """This counts the first responses that came after it had been answered."""
 
     async def done(self, within=10):
         async with asyncio.timeout(within):
@@ -69,28 +70,21 @@ class StandIn:
     """`fault`, if set, is called with each REST request and its handler, and may do as it likes."""
 
     def __init__(self, shards=1):
-        self.shards = shards
+        self.gateway = Gateway(shards, [GUILD])
         self.fault = None
-        self.commands = []
+        self.commands, self.uploads = [], 0
         self.messages = {}
         self.exchanges = {}
-        self.sockets = {}
-        self.resumes = 0
-        self.guilds = [GUILD]
-        self.down_shards = set()
-        self.logins_left, self.logins_back_in = 1000, 0
+        self.logins_left, self.logins_back_in, self.logins_at_once = 1000, 0, 1
         self.pings = []
-        self.connections = []
-        """Each entry is a shard, when it connected, and when it lost the connection."""
         self._ids = itertools.count(time.time_ns() // 1000)
-        self._sequence = itertools.count(1)
 
     async def __aenter__(self):
         api, hook = "/api/v10", "/api/v10/webhooks/{app}/secret{id}"
         app = web.Application(middlewares=[self._faults], client_max_size=1 << 23)
         app.add_routes(
             [
-                web.get("/gateway", self._gateway),
+                web.get("/gateway", self.gateway.serve),
                 web.get(api + "/users/@me", self._login),
                 web.get(api + "/oauth2/applications/@me", self._application),
                 web.get(api + "/gateway/bot", self._gateway_address),
@@ -119,75 +113,14 @@ class StandIn:
         data = {"custom_id": custom_id, "component_type": 2}
         return await self._dispatch(3, user, message.guild, data, message)
 
-    async def drop_gateway(self, only=None):
-        for shard in list(self.sockets) if only is None else [only]:
-            if socket := self._lost(shard):
-                await socket.close(code=4000)
-
     async def _dispatch(self, kind, user, guild, data, message):
         exchange = Exchange(next(self._ids), guild, message)
         self.exchanges[exchange.id] = exchange
         payload = payloads.interaction(exchange.id, kind, user, guild, data)
         if message:
             payload["message"] = message.payload()
-        with suppress(KeyError, ConnectionError):  # With nobody connected, the click just fails.
-            socket = self.sockets[(guild >> 22) % self.shards]
-            await self._event(socket, "INTERACTION_CREATE", payload)
+        await self.gateway.send(guild, "INTERACTION_CREATE", payload)
         return exchange
-
-    async def _event(self, socket, name, data):
-        await socket.send_json({"op": 0, "t": name, "s": next(self._sequence), "d": data})
-
-    async def _gateway(self, request):
-        socket, shard = web.WebSocketResponse(compress=False, timeout=0.2), None
-        await socket.prepare(request)
-        with suppress(ConnectionError):
-            await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41_250}})
-            async for frame in socket:
-                match json.loads(frame.data):
-                    case {"op": 1}:
-                        await socket.send_json({"op": 11})
-                    case {"op": 6, "d": {"session_id": None}}:  # Its first login was cut off.
-                        await socket.send_json({"op": 9, "d": False})
-                    case {"op": 2 | 6, "d": asked} if _shard_in(asked) in self.down_shards:
-                        await socket.close(code=4000)
-                    case {"op": 2, "d": identity}:
-                        shard = _shard_in(identity)
-                        await self._event(socket, "READY", self._ready(shard))
-                        for guild in self._guilds_on(shard):
-                            await self._event(socket, "GUILD_CREATE", payloads.guild(guild))
-                        self._connected(shard, socket)
-                    case {"op": 6, "d": resume}:
-                        shard = _shard_in(resume)
-                        await self._event(socket, "RESUMED", {})
-                        self._connected(shard, socket)
-                        self.resumes += 1
-        if self.sockets.get(shard) is socket:
-            self._lost(shard)
-        return socket
-
-    def _connected(self, shard, socket):
-        self.sockets[shard] = socket
-        self.connections.append([shard, time.perf_counter(), math.inf])
-
-    def _lost(self, shard):
-        for connection in self.connections:
-            if connection[0] == shard:
-                connection[2] = min(connection[2], time.perf_counter())
-        return self.sockets.pop(shard, None)
-
-    def _guilds_on(self, shard):
-        return [guild for guild in self.guilds if (guild >> 22) % self.shards == shard]
-
-    def _ready(self, shard):
-        return {
-            "user": payloads.user(payloads.APPLICATION),
-            "guilds": [{"id": str(g), "unavailable": True} for g in self._guilds_on(shard)],
-            "session_id": str(shard),
-            "shard": [shard, self.shards],
-            "resume_gateway_url": self._address,
-            "application": {"id": str(payloads.APPLICATION), "flags": 0},
-        }
 
     @web.middleware
     async def _faults(self, request, handler):
@@ -211,18 +144,22 @@ class StandIn:
             "total": 1000,
             "remaining": self.logins_left,
             "reset_after": 1000 * self.logins_back_in,
-            "max_concurrency": 1,
+            "max_concurrency": self.logins_at_once,
         }
-        return answer({"url": self._address, "shards": self.shards, "session_start_limit": limit})
+        return answer(
+            {"url": self._address, "shards": self.gateway.shards, "session_start_limit": limit}
+        )
 
     async def _sync(self, request):
         self.commands = await request.json()
+        self.uploads += 1
         return answer([])
 
     async def _callback(self, request):
         body = await _body(request)
         exchange = self.exchanges.get(int(request.match_info["id"]))
         if exchange and exchange.answered.is_set():
+            exchange.late_answers += 1
             return error(400, 40060)
         if not exchange or time.perf_counter() - exchange.sent > 3:
             return error(404, 10062)
@@ -273,10 +210,6 @@ class StandIn:
         message = self._new_message(exchange.guild, data)
         (exchange.notices if data.get("flags", 0) & EPHEMERAL else exchange.posted).append(message)
         return message
-
-
-def _shard_in(login):
-    return int(login["session_id"]) if "session_id" in login else login.get("shard", [0])[0]
 
 
 async def _body(request):

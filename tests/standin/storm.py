@@ -13,8 +13,9 @@ import time
 from collections import Counter
 
 from tests.messages import button_id, cells, free_cells, game_id, labels, position, text
+from tests.sql import sql
 from tests.standin import faults, payloads
-from tests.standin.chaos import check_after_kill
+from tests.standin.chaos import check_after_kill, check_shown_moves
 from tests.standin.process import until
 
 SHARDS = 2
@@ -87,16 +88,16 @@ class Storm:
         while True:
             await asyncio.sleep(self.rng.uniform(8, 40))
             async with self.signals:
-                self.discord.down_shards = {shard := self.rng.randrange(SHARDS)}
-                await self.discord.drop_gateway(shard)
+                self.discord.gateway.down_shards = {shard := self.rng.randrange(SHARDS)}
+                await self.discord.gateway.drop(shard)
                 self.counts["shard outages"] += 1
                 await asyncio.sleep(self.rng.uniform(2, 18))
-                self.discord.down_shards = set()
+                self.discord.gateway.down_shards = set()
 
     async def clock_steps(self):
         while True:
             await asyncio.sleep(self.rng.uniform(3, 20))
-            if self.discord.sockets:
+            if self.discord.gateway.connected:
                 self.bot.child.send_signal(self.rng.choice([signal.SIGUSR1, signal.SIGUSR2]))
                 self.counts["clock steps"] += 1
 
@@ -104,30 +105,64 @@ class Storm:
         while True:
             await asyncio.sleep(self.rng.uniform(50, 90))
             async with self.signals:
-                await self.discord.drop_gateway()
+                await self.discord.gateway.drop()
                 await self.bot.stop(signal.SIGKILL)
                 check_after_kill(self.discord, self.bot)
                 await self.bot.launch()
                 self.counts["kills"] += 1
-                await until(lambda: self.discord.sockets, within=60)
+                await until(lambda: self.discord.gateway.connected, within=60)
 
 
-def seconds_playable(discord, message, shown, until_when):
-    """For how long this turn was on screen while its shard could hear a click."""
-    shard = (message.guild >> 22) % SHARDS
+def seconds_playable(message, shown, until_when, heard):
+    """For how long this turn was on screen within the spans in which clicks were `heard`."""
     ends = [at for at, _ in message.history[1:]] + [math.inf]
     return sum(
         max(0, min(end, lost, until_when) - max(start, connected))
         for (start, components), end in zip(message.history, ends, strict=True)
         if position(components) == shown and free_cells(components)
-        for its_shard, connected, lost in discord.connections
-        if its_shard == shard
+        for connected, lost in heard
     )
 
 
-async def note_timeouts(bot, seen):
+def check_losses_on_time(discord, database, timed_out, heard_on):
+    """Every board shows its game, and every lost turn had its time. Gives the shortest of those."""
+    stored, shortest = check_shown_moves(discord, database), math.inf
+    for game, message_id in sql(database, "SELECT id, message_id FROM games WHERE message_id > 0"):
+        message, final = discord.messages[message_id], stored[game].cells
+        if cells(message):
+            assert (game_id(message), position(message)) == (game, final)
+        if game in timed_out:
+            heard = heard_on(discord.gateway.shard_of(message.guild))
+            had = seconds_playable(message, final, timed_out[game], heard)
+            shown = [(round(at - timed_out[game], 1), position(c)) for at, c in message.history]
+            assert had >= MOVE_TIME, f"A turn was lost after {had:.2f} s on screen: {shown}"
+            shortest = min(shortest, had)
+    return round(shortest, 2)
+
+
+def count_endings(database):
+    return Counter(dict(sql(database, "SELECT ending, count(*) FROM games GROUP BY 1")))
+
+
+async def set_short_clocks(discord):
+    for guild in discord.gateway.guilds:
+        setting = await discord.command(
+            payloads.OWNER, "ttt-admin settings", guild, move_time=MOVE_TIME
+        )
+        await setting.done()
+
+
+async def until_settled(database):
+    """No clock stays stuck, and every board catches up with its game."""
+    unsettled = "(ending IS NULL AND invited = 0) OR redraw_at IS NOT NULL"
+    await until(lambda: not sql(database, f"SELECT 1 FROM games WHERE {unsettled}"), within=180)
+    await asyncio.sleep(0.2)
+
+
+async def note_timeouts(database, seen, is_up=lambda: True):
     while True:
-        for (game,) in bot.sql("SELECT id FROM games WHERE ending = 'timeout'"):
+        timeouts = "SELECT id FROM games WHERE ending = 'timeout'"
+        for (game,) in sql(database, timeouts) if is_up() else ():
             seen.setdefault(game, time.perf_counter())
         await asyncio.sleep(0.05)
 
@@ -142,41 +177,31 @@ async def stop(tasks):
 async def play_through_a_storm(discord, bot, seconds, seed):
     """Gives counts of what happened. Any broken promise is an AssertionError."""
     rng, ids, timed_out = random.Random(seed), itertools.count(10_000), {}
-    discord.shards, discord.guilds, bot.module = SHARDS, GUILDS, "tests.standin.stepped_clock"
+    discord.gateway.shards, discord.gateway.guilds, bot.module = (
+        SHARDS,
+        GUILDS,
+        "tests.standin.stepped_clock",
+    )
     await bot.start()
-    for guild in GUILDS:
-        setting = await discord.command(
-            payloads.OWNER, "ttt-admin settings", guild, move_time=MOVE_TIME
-        )
-        await setting.done()
+    await set_short_clocks(discord)
     storm = Storm(discord, bot, rng)
     tables = [Table(discord, rng, ids, GUILDS[n % len(GUILDS)]) for n in range(TABLES)]
     troubles = (storm.rest_faults, storm.shard_outages, storm.clock_steps, storm.kills)
-    watching = asyncio.create_task(note_timeouts(bot, timed_out))
+    watching = asyncio.create_task(note_timeouts(bot.database, timed_out))
     running = [asyncio.create_task(job()) for job in (*troubles, *(t.keep_playing for t in tables))]
     await asyncio.sleep(seconds)
     async with storm.signals:
         await stop(running)
 
-    # Once the storm is over, no clock stays stuck and every board catches up with its game.
-    discord.fault, discord.down_shards = None, set()
-    unsettled = "(ending IS NULL AND NOT invited) OR redraw_at IS NOT NULL"
-    await until(lambda: not bot.sql(f"SELECT 1 FROM games WHERE {unsettled}"), within=180)
-    await asyncio.sleep(0.2)
+    discord.fault, discord.gateway.down_shards = None, set()
+    await until_settled(bot.database)
     await stop([watching])
     assert await bot.stop() == 0
     assert "Traceback" not in bot.output, bot.output
-    stored = check_after_kill(discord, bot)
+    check_after_kill(discord, bot)
 
-    boards = dict(bot.sql("SELECT id, message_id FROM games WHERE message_id"))
-    shortest = math.inf
-    for game, message in ((game, discord.messages[message]) for game, message in boards.items()):
-        if cells(message):
-            assert (game_id(message), position(message)) == (game, stored[game].cells)
-        if game in timed_out:
-            had = seconds_playable(discord, message, stored[game].cells, timed_out[game])
-            shown = [(round(at - timed_out[game], 1), position(c)) for at, c in message.history]
-            assert had >= MOVE_TIME, f"A turn was lost after {had:.2f} s on screen: {shown}"
-            shortest = min(shortest, had)
-    endings = dict(bot.sql("SELECT ending, count(*) FROM games WHERE ending NOT NULL GROUP BY 1"))
-    return storm.counts | Counter(endings) | Counter({"shortest lost turn": round(shortest, 2)})
+    def heard_on(shard):
+        return [(s.began, s.ended) for s in discord.gateway.sessions if s.shard == shard]
+
+    shortest = check_losses_on_time(discord, bot.database, timed_out, heard_on)
+    return storm.counts | count_endings(bot.database) | Counter({"shortest lost turn": shortest})

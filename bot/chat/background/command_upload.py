@@ -2,12 +2,15 @@
 
 import asyncio
 import logging
+from hashlib import blake2b
 
 import discord
 from discord import app_commands
 
 from bot.chat.background.chore import Chore
 from bot.chat.failures import ENTRY_POINT_NEEDED, INVALID_FORM, UNREACHABLE, brief, code_of
+from bot.i18n import catalogues
+from bot.services.cluster import Cluster
 
 logger = logging.getLogger(__name__)
 
@@ -18,10 +21,13 @@ LONGEST_RETRY_IN = 3600
 class CommandUpload:
     """Uploads until it works. Meanwhile the bot plays on with the commands that Discord has."""
 
-    def __init__(self, tree: app_commands.CommandTree[discord.Client]) -> None:
+    def __init__(
+        self, tree: app_commands.CommandTree[discord.Client], cluster: Cluster | None
+    ) -> None:
         self.chore = Chore(self._try, FIRST_RETRY_IN)
         self.tried = asyncio.Event()
         self._tree = tree
+        self._cluster = cluster
         self._retry_in = FIRST_RETRY_IN
         self._done = False
 
@@ -29,8 +35,7 @@ class CommandUpload:
         if self._done:
             return LONGEST_RETRY_IN
         try:
-            await self._tree.sync()
-            self._done = True
+            self._done = await self._upload()
         except UNREACHABLE as error:
             logger.warning(
                 "Could not upload the commands; trying again in %d s. %s",
@@ -41,6 +46,16 @@ class CommandUpload:
             self.tried.set()
         wait, self._retry_in = self._retry_in, min(2 * self._retry_in, LONGEST_RETRY_IN)
         return wait
+
+    async def _upload(self) -> bool:
+        """Several processes upload once between them, and again when one brings other commands."""
+        if self._cluster is None:
+            await self._tree.sync()
+            return True
+        commands = [command.to_dict(self._tree) for command in self._tree.get_commands()]
+        translations = [texts.entries for texts in catalogues().values()]
+        version = blake2b(repr((commands, translations)).encode(), digest_size=8).hexdigest()
+        return await self._cluster.once("commands", version, self._tree.sync)
 
     async def _make_the_best_of(self, error: Exception) -> str:
         """Gives the cause, and what the operator can do about it."""

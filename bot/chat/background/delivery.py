@@ -126,8 +126,9 @@ class Delivery:
 
     def _is_closed_thread(self, game: Game) -> bool:
         """The bot may have the right to edit in a locked thread, where the players cannot click."""
-        channel = self._client.get_channel(game.channel_id)
-        return isinstance(channel, discord.Thread) and (channel.locked or channel.archived)
+        guild = self._client.get_guild(game.guild_id)
+        thread = guild.get_thread(game.channel_id) if guild else None
+        return thread is not None and (thread.locked or thread.archived)
 
     def _in_closed_thread(self, game: Game) -> Game:
         retry_at = self._now() + CLOSED_THREAD_RETRY_IN if game.is_running_duel else None

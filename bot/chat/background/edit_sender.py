@@ -37,7 +37,7 @@ class EditSender:
         self._delivery = Delivery(client, services, boards)
         self._redraws = services.redraws
         self._clock = services.clock
-        self._pace = Pace(services.clock.now)
+        self._pace = Pace(services.clock.now, lambda: services.uptime.share)
         self._busy_places: set[int] = set()
         self._tasks: set[asyncio.Task[Any]] = set()
         services.redraws.listen(self.chore.wake)

@@ -33,7 +33,7 @@ async def retrain(
     operator = is_operator(reply.interaction, services.settings)
     if force and not operator:
         raise Refusal("operators_only")
-    with training.reserve(games) as progress:
+    async with training.reserve(games) as progress:
         if not operator:
             await training.check_cooldown()
         posted = await reply.post(progress_view(reply.t, 0))

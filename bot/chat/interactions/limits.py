@@ -18,7 +18,7 @@ MINUTE = 60
 class Limits:
     """Counts interactions under way, and each person's recent commands."""
 
-    def __init__(self, per_minute: int, now: Callable[[], int]) -> None:
+    def __init__(self, per_minute: int, now: Callable[[], float]) -> None:
         self._cost = MINUTE / per_minute
         self._now = now
         self._of_person: Counter[int] = Counter()

@@ -3,6 +3,7 @@
 import asyncio
 import io
 import logging
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
@@ -14,6 +15,7 @@ from bot.chat.failures import RESET, UNREACHABLE, NoAnswerError, brief, code_of
 from bot.chat.views.parts import PICTURE, View, card
 from bot.domain.game import NO_GUILD
 from bot.i18n import texts_for
+from bot.metrics import ANSWER_TIME
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +46,7 @@ class Reply:
         self.guild_id = interaction.guild_id or NO_GUILD
         self.channel_id = interaction.channel_id or 0
         self.t = texts_for(interaction.locale.value)
+        self.arrived = time.monotonic()
         self._private = private
         self._acknowledged = False
         self._in_doubt = False  # A first response failed in such a way that it may have arrived.
@@ -136,6 +139,7 @@ class Reply:
                 raise
             ours = not self._in_doubt  # If nothing else was tried, a retry met its own first try.
         self._acknowledged = True
+        ANSWER_TIME.observe(time.monotonic() - self.arrived)
         return ours
 
     async def _edit_original(self, view: View) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable
 
 import discord
@@ -11,6 +12,8 @@ from bot.chat.interactions.limits import Limits
 from bot.chat.interactions.reply import Reply
 from bot.chat.views.parts import View
 from bot.errors import Refusal, StoreError
+from bot.metrics import INTERACTIONS
+from bot.services.cluster import Cluster
 
 logger = logging.getLogger(__name__)
 
@@ -18,6 +21,8 @@ Handler = Callable[[Reply], Awaitable[object]]
 
 DEFER_AFTER = 1.8
 """Of Discord's three seconds, the rest is left for the two trips over the network."""
+LAST_WORD_AT = 2.2
+"""A process with no database speaks this late, so that one that has it can answer first."""
 GRACE = 5.0
 """When the bot stops, interactions under way get this many seconds to finish."""
 
@@ -25,40 +30,38 @@ GRACE = 5.0
 class InteractionRunner:
     """Runs a handler, defers in time if it is slow, and turns any failure into a sentence."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, cluster: Cluster | None) -> None:
         self._limits = limits
+        self._cluster = cluster
         self._closing = False
-        self._tasks: set[asyncio.Task[object]] = set()
+        self._tasks: dict[asyncio.Task[object], discord.Client] = {}
 
     async def serve(
         self, interaction: discord.Interaction, handler: Handler, *, private: bool = True
     ) -> None:
         reply = Reply(interaction, private=private)
-        loop = asyncio.get_running_loop()
-        watchdog = loop.call_later(
-            DEFER_AFTER, lambda: self._track(loop.create_task(reply.defer()))
-        )
-        self._track(asyncio.current_task())
+        self._track(asyncio.current_task(), reply)
+        outcome, problem = "handled", None
         try:
-            if self._closing:
-                raise Refusal("restarting")
-            with self._limits.admit(reply.user_id, reply.guild_id or reply.channel_id):
-                if interaction.type is discord.InteractionType.application_command:
-                    self._limits.charge(reply.user_id)
-                await handler(reply)
+            if await self._is_ours(reply):
+                await self._run(reply, handler)
+            else:
+                outcome = "duplicate"
         except Refusal as refusal:
+            outcome = "busy" if refusal.key == "refused.busy" else "refused"
             await reply.tell(refusal.key, **refusal.values)
         except StoreError as error:
             logger.error("%s", error)
-            await reply.tell("problem.storage")
+            problem = "storage"
         except UNREACHABLE as error:
             logger.warning("Discord did not take an answer: %s", brief(error))
-            await reply.tell("problem.discord")
+            problem = "discord"
         except Exception:
             logger.exception("Interaction %d failed", interaction.id)
-            await reply.tell("problem.unexpected")
-        finally:
-            watchdog.cancel()
+            problem = "unexpected"
+        INTERACTIONS.labels(f"{problem}_error" if problem else outcome).inc()
+        if problem:
+            await reply.tell(f"problem.{problem}")
 
     async def show(
         self, interaction: discord.Interaction, build: Callable[[Reply], Awaitable[View]]
@@ -70,6 +73,11 @@ class InteractionRunner:
 
         await self.serve(interaction, post)
 
+    async def see_out(self, client: discord.Client) -> None:
+        """Wait for the interactions that came through this client, which answer through it too."""
+        while theirs := [task for task, source in self._tasks.items() if source is client]:
+            await asyncio.wait(theirs)
+
     async def close(self) -> None:
         """Turn new interactions away, and see the current ones out."""
         self._closing = True
@@ -79,7 +87,32 @@ class InteractionRunner:
                 task.cancel()
             await asyncio.gather(*late, return_exceptions=True)
 
-    def _track(self, task: asyncio.Task[object] | None) -> None:
+    async def _is_ours(self, reply: Reply) -> bool:
+        if self._cluster is None:
+            return True
+        try:
+            return await self._cluster.claim(reply.interaction.id)
+        except StoreError:
+            await asyncio.sleep(reply.arrived + LAST_WORD_AT - time.monotonic())
+            raise
+
+    async def _run(self, reply: Reply, handler: Handler) -> None:
+        loop = asyncio.get_running_loop()
+        watchdog = loop.call_later(
+            reply.arrived + DEFER_AFTER - time.monotonic(),
+            lambda: self._track(loop.create_task(reply.defer()), reply),
+        )
+        try:
+            if self._closing:
+                raise Refusal("restarting")
+            with self._limits.admit(reply.user_id, reply.guild_id or reply.channel_id):
+                if reply.interaction.type is discord.InteractionType.application_command:
+                    self._limits.charge(reply.user_id)
+                await handler(reply)
+        finally:
+            watchdog.cancel()
+
+    def _track(self, task: asyncio.Task[object] | None, reply: Reply) -> None:
         if task:
-            self._tasks.add(task)
-            task.add_done_callback(self._tasks.discard)
+            self._tasks[task] = reply.interaction.client
+            task.add_done_callback(self._tasks.pop)

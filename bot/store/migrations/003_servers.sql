@@ -9,7 +9,7 @@ ALTER TABLE games ADD COLUMN o_face TEXT NOT NULL DEFAULT '⭕';
 ALTER TABLE games ADD COLUMN colour INTEGER NOT NULL DEFAULT 5793266;
 ALTER TABLE games ADD COLUMN reachable INTEGER NOT NULL DEFAULT 1;  -- 0 in a user install
 ALTER TABLE games ADD COLUMN redraw_at INTEGER;    -- set while its message is known to be stale
-UPDATE games SET deadline = strftime('%s') + move_time WHERE ending IS NULL;
+UPDATE games SET deadline = :now + move_time WHERE ending IS NULL;
 
 DROP INDEX games_open;
 CREATE INDEX games_open ON games (guild_id, id) WHERE ending IS NULL;
@@ -45,33 +45,12 @@ CREATE TABLE tallies (
     PRIMARY KEY (user_id, guild_id, size, opponent)
 ) WITHOUT ROWID;
 
--- The statement that ends a game counts its result, so it cannot count twice or not at all.
--- A win with hints counts as a win, but ends a streak.
-CREATE TRIGGER count_result AFTER UPDATE OF ending ON games
-WHEN old.ending IS NULL AND (new.winner IS NOT NULL OR new.ending = 'draw')
-BEGIN
-    INSERT INTO tallies
-    SELECT user_id, new.guild_id, new.size, coalesce(new.level, 'people'),
-           won, new.winner IS NULL, new.winner IS NOT NULL AND NOT won, new.helped,
-           won AND NOT new.helped, won AND NOT new.helped
-    FROM (SELECT new.x_id AS user_id, new.winner IS 'X' AS won
-          UNION ALL SELECT new.o_id, new.winner IS 'O')
-    WHERE user_id != 0
-    ON CONFLICT DO UPDATE SET
-        wins = wins + excluded.wins,
-        draws = draws + excluded.draws,
-        losses = losses + excluded.losses,
-        helped = helped + excluded.helped,
-        streak = (streak + 1) * excluded.streak,
-        best_streak = max(best_streak, (streak + 1) * excluded.streak);
-END;
-
 -- Games that ended before there were records count too; streaks start here.
 INSERT INTO tallies
 SELECT max(x_id, o_id), guild_id, size, level,
-       count(*) FILTER (WHERE winner = iif(x_id, 'X', 'O')),
+       count(*) FILTER (WHERE winner = iif(x_id != 0, 'X', 'O')),
        count(*) FILTER (WHERE winner IS NULL),
-       count(*) FILTER (WHERE winner = iif(x_id, 'O', 'X')),
+       count(*) FILTER (WHERE winner = iif(x_id != 0, 'O', 'X')),
        sum(helped), 0, 0
 FROM games WHERE ending IN ('line', 'draw', 'resigned') GROUP BY 1, 2, 3, 4;
 

@@ -9,7 +9,7 @@ UPDATE games SET redraw_at = move_due_at WHERE move_due_at IS NOT NULL;
 
 -- This index is the queue of edits.
 DROP INDEX games_stale;
-CREATE INDEX games_to_redraw ON games (redraw_at) WHERE redraw_at IS NOT NULL AND reachable;
+CREATE INDEX games_to_redraw ON games (redraw_at) WHERE redraw_at IS NOT NULL AND reachable = 1;
 
 -- For each shard, the time up to which its games' clocks have rightly run.
 CREATE TABLE heartbeats (

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.errors import StoreError
-from bot.store.failures import explained
+from bot.store.sqlite.failures import explained
 from engine.files import replacing
 
 APPLICATION_ID = int.from_bytes(b"XOXO")

@@ -3,24 +3,19 @@
 import logging
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+import time
 from contextlib import closing
-from importlib.resources import files
 from pathlib import Path
 
 from bot.errors import StoreError
-from bot.store.backup import APPLICATION_ID, copy, read_only
-from bot.store.failures import damaged, explained, unwritable
+from bot.store import migrations
+from bot.store.sqlite.backup import APPLICATION_ID, copy, read_only
+from bot.store.sqlite.failures import damaged, explained, unwritable
 
 logger = logging.getLogger(__name__)
 
 OLDEST_SQLITE = (3, 35)
 """`RETURNING` and `DROP COLUMN` came in this version."""
-MIGRATIONS = sorted(
-    (file for file in files("bot.store").joinpath("migrations").iterdir() if file.is_file()),
-    key=lambda file: file.name,
-)
-VERSION = len(MIGRATIONS)
 
 
 def inspect(path: Path, *, verify: bool) -> int:
@@ -37,11 +32,7 @@ def inspect(path: Path, *, verify: bool) -> int:
             "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_user_version, pragma_application_id"
         ).fetchone()
-        if version > VERSION:
-            raise StoreError(
-                f"{path} comes from a newer release (format {version}; this one reads up to "
-                f"{VERSION}). Upgrade the bot, or restore an older backup."
-            )
+        migrations.check_not_newer(version, path)
         if tables and owner != APPLICATION_ID:
             raise StoreError(f"{path} belongs to another program. Use another file or folder.")
         if verify and (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
@@ -66,6 +57,13 @@ def check_writable(path: Path) -> None:
         db.execute("ROLLBACK")
 
 
+def last_alive(path: Path) -> int | None:
+    """The running bot's last heartbeat, read without disturbing it."""
+    with explained(path), read_only(path) as db:
+        row = db.execute("SELECT at FROM moments WHERE name = 'alive'").fetchone()
+    return row[0] if row else None
+
+
 def has_wal_reset_bug() -> bool:
     """SQLite fixed it in 3.51.3, and in 3.44.6 and 3.50.7 for those two series."""
     version = sqlite3.sqlite_version_info
@@ -75,35 +73,24 @@ def has_wal_reset_bug() -> bool:
 def prepare(path: Path, *, verify: bool) -> None:
     check_folder(path.parent)
     version = inspect(path, verify=verify)
-    if 0 < version < VERSION:
+    latest = migrations.latest()
+    if 0 < version < latest:
         backup = path.with_name(f"before-upgrade-format-{version}.sqlite3")
         copy(path, backup)
-        logger.warning(
-            "Upgrading %s to format %d. The old one is kept as %s", path, VERSION, backup
-        )
+        logger.warning("Upgrading %s to format %d. The old one is kept as %s", path, latest, backup)
+    migrate(path)
+
+
+def migrate(path: Path) -> None:
+    """All pending migrations in one transaction, so a crash leaves the old format whole."""
     with explained(path), closing(sqlite3.connect(path, isolation_level=None)) as db:
         db.execute("PRAGMA journal_mode = WAL")
-        if version < VERSION:
-            _migrate(db)
-
-
-def _migrate(db: sqlite3.Connection) -> None:
-    """All pending migrations in one transaction, so a crash leaves the old format whole."""
-    db.execute("BEGIN IMMEDIATE")
-    (version,) = db.execute("PRAGMA user_version").fetchone()  # Another process may have won.
-    for migration in MIGRATIONS[version:]:
-        for statement in _statements(migration.read_text(encoding="utf-8")):
-            db.execute(statement)
-    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    db.execute(f"PRAGMA user_version = {VERSION}")
-    db.execute("COMMIT")
-
-
-def _statements(script: str) -> Iterator[str]:
-    """`executescript` would commit, so a script is run a statement at a time."""
-    statement = ""
-    for line in script.splitlines(keepends=True):
-        statement += line
-        if sqlite3.complete_statement(statement):
-            yield statement
-            statement = ""
+        if db.execute("PRAGMA user_version").fetchone() == (migrations.latest(),):
+            return
+        db.execute("BEGIN IMMEDIATE")
+        (version,) = db.execute("PRAGMA user_version").fetchone()  # Another process may have won.
+        for statement in migrations.statements_after(version):  # `executescript` would commit.
+            db.execute(statement, {"now": int(time.time())})
+        db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        db.execute(f"PRAGMA user_version = {migrations.latest()}")
+        db.execute("COMMIT")

@@ -1,0 +1,16 @@
+-- The processes that share the shards. One that stops renewing its row has lost its lease.
+CREATE TABLE processes (
+    id      INTEGER PRIMARY KEY,
+    seen_at INTEGER NOT NULL,
+    leaving INTEGER NOT NULL
+);
+
+-- A shard's owner runs its clocks and edits. Process 0 is a bot that runs alone.
+ALTER TABLE heartbeats ADD COLUMN owner INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE heartbeats ADD COLUMN heir INTEGER;  -- who is logging in to take it over
+
+-- The interactions of the last minutes. Whichever process adds one answers it.
+CREATE TABLE claims (
+    id INTEGER PRIMARY KEY,
+    at INTEGER NOT NULL
+);

@@ -1,0 +1,1 @@
+"""The default database: one file, for one bot process."""

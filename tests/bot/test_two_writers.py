@@ -1,0 +1,140 @@
+"""Two sets of services on one PostgreSQL database, as two processes have."""
+
+import asyncio
+import itertools
+from dataclasses import replace
+
+import pytest
+
+from bot.domain.guild_settings import GuildSettings
+from bot.domain.ratings import Rating, rate
+from bot.errors import Refusal
+from bot.services import Services
+from bot.services.clock import Clock
+from bot.services.lobby import Request
+from bot.settings import Settings
+from engine import SelfPlayLog
+from engine.variants import DEFAULT_VARIANT
+from tests.invariants import check_database
+from tests.sql import sql
+
+GUILD, ALICE = 1, 7
+IDS = itertools.count(1)
+
+
+@pytest.fixture
+async def both(empty_postgres):
+    settings = Settings(database_url=empty_postgres, self_play_games=500)
+    both = [Services(settings, Clock(), process_id) for process_id in (1, 2)]
+    await asyncio.gather(*(services.open() for services in both))  # Each tries to migrate.
+    for services in both:
+        await services.cluster.join(None, 1, 1)
+    yield both
+    for services in both:
+        await services.close()
+
+
+def request(user, open_games=25):
+    return Request(next(IDS), user, GUILD, 1, "en", True, GuildSettings(open_games=open_games))
+
+
+async def duel(services, host, guest):
+    game = await services.lobby.invite(request(host), DEFAULT_VARIANT, guest, "me")
+    return await services.lobby.accept(game, request(guest))
+
+
+def resign(services, game):
+    return services.turns.change(game, lambda game: game.resigned(game.o_id))
+
+
+async def test_two_first_results_at_once_both_count(both, empty_postgres):
+    for winner in range(100, 400, 10):
+        games = [await duel(both[0], winner, winner + n) for n in (1, 2)]
+        await asyncio.gather(*map(resign, both, games))
+    check_database(empty_postgres)
+    once, _ = rate(Rating(), Rating(), 1, None, 0)
+    twice, _ = rate(once, Rating(), 1, None, 0)
+    winners = sql(empty_postgres, "SELECT mu, sigma, rivals FROM ratings WHERE user_id % 10 = 0")
+    assert winners == [twice] * 30
+
+
+async def test_games_that_both_finish_count_once(both, empty_postgres):
+    games = [await duel(both[0], ALICE, guest) for guest in range(10, 30)]
+    orders = zip(both, (games, games[::-1]), strict=True)
+    await asyncio.gather(*(resign(services, game) for services, order in orders for game in order))
+    assert len(check_database(empty_postgres)) == 20
+
+
+async def test_no_change_to_settings_is_lost_even_the_first(both):
+    def allow(channel):
+        return lambda old: replace(old, channels=(*old.channels, channel))
+
+    for guild in range(1, 20):
+        await asyncio.gather(*(both[n % 2].guilds.configure(guild, allow(n)) for n in range(4)))
+        assert sorted((await both[0].guilds.settings(guild)).channels) == [0, 1, 2, 3]
+
+
+async def test_the_limit_on_open_games_holds(both):
+    for user in range(10, 30):
+        tries = (
+            both[n % 2].lobby.play_ai(request(user, 1), DEFAULT_VARIANT, "easy", "me")
+            for n in range(4)
+        )
+        results = await asyncio.gather(*tries, return_exceptions=True)
+        assert sum(isinstance(result, Refusal) for result in results) == 3
+        assert len(await both[0].open_games.of(user, GUILD)) == 1
+
+
+async def test_an_interaction_is_claimed_once_and_never_by_a_process_taken_for_dead(
+    both, empty_postgres
+):
+    claims = await asyncio.gather(*(s.cluster.claim(n) for s in both for n in range(200)))
+    assert [a + b for a, b in zip(claims[:200], claims[200:], strict=True)] == [1] * 200
+    sql(empty_postgres, "DELETE FROM processes WHERE id = 1")
+    assert [await services.cluster.claim(500) for services in both] == [False, True]
+
+
+async def test_an_outage_is_given_back_once_by_whoever_takes_the_shard(both, empty_postgres):
+    await duel(both[0], ALICE, 8)
+    sql(empty_postgres, "UPDATE games SET hidden = 0, move_due_at = 5000")
+    sql(empty_postgres, "UPDATE heartbeats SET at = at - 100")
+    for services in both:
+        services.uptime.connect(0, 1)
+    for _ in range(3):
+        await asyncio.gather(*(services.cluster.renew() for services in both))
+        await asyncio.gather(*(services.uptime.beat() for services in both))
+    ((due,),) = sql(empty_postgres, "SELECT move_due_at FROM games")
+    assert 5100 <= due < 5110
+    assert sorted([await services.uptime.is_up(GUILD) for services in both]) == [False, True]
+
+
+async def test_processes_share_the_databases_time_whatever_their_hosts_say(both):
+    both[1].clock.set(both[0].clock.exact() + 3600)
+    await both[1].cluster.renew()
+    assert abs(both[0].clock.exact() - both[1].clock.exact()) < 1
+
+
+async def test_the_first_log_is_played_once_and_a_new_one_reaches_both(both):
+    played = []
+    await asyncio.gather(*(s.models.log(DEFAULT_VARIANT, played.append) for s in both))
+    assert played.count(500) == 1
+    async with both[0].training.reserve():
+        with pytest.raises(Refusal, match="retrain_elsewhere"):
+            async with both[1].training.reserve():
+                pass
+        await both[0].models.publish(SelfPlayLog.generate(600))
+    await both[1].models.refresh()
+    assert len(await both[1].models.log(DEFAULT_VARIANT)) == 600
+    async with both[1].training.reserve():
+        pass
+
+
+async def test_commands_are_uploaded_once_for_each_change(both):
+    uploads = []
+    for services, version in zip(both * 2, "aaba", strict=True):
+
+        async def upload(version=version):
+            uploads.append(version)
+
+        assert await services.cluster.once("commands", version, upload)
+    assert uploads == ["a", "b", "a"]

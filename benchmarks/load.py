@@ -51,7 +51,7 @@ class Crowd:
         self.discord, self.bot = discord, bot
         self.rng, self.people = random.Random(1), itertools.count(10_000)
         self.waiting = deque()
-        self.clicks = self.refused = 0
+        self.interactions = self.clicks = self.refused = 0
 
     @property
     def megabytes(self):
@@ -73,11 +73,12 @@ class Crowd:
             person, clicks = next(self.people), 0
             exchange = await self.discord.command(person, guild=(1 + person % 100) << 22)
         await exchange.done()
+        self.interactions += 1
         self.refused += bool(exchange.notices)
         self.waiting.append((person, exchange.message, clicks))
         asyncio.get_running_loop().call_later(5, self.discord.exchanges.pop, exchange.id)
 
-    async def flat_out(self, done):
+    async def flat_out(self, done, players=PLAYERS):
         """Interactions a second, when each player clicks again as soon as they are answered."""
         start, count = time.perf_counter(), 0
 
@@ -87,7 +88,7 @@ class Crowd:
                 await self.interact()
                 count += 1
 
-        await asyncio.gather(*(player() for _ in range(PLAYERS)))
+        await asyncio.gather(*(player() for _ in range(players)))
         return count / (time.perf_counter() - start)
 
     async def paced(self, rate, done):

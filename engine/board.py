@@ -72,6 +72,13 @@ def _full_lines(size: int, marks: int) -> tuple[int, ...]:
     return tuple(line for line in line_masks(size) if marks & line == line)
 
 
+@lru_cache(maxsize=4096)
+def _spelled(size: int, x: int, o: int) -> str:
+    return "".join(
+        "X" if x >> cell & 1 else "O" if o >> cell & 1 else "." for cell in range(size**2)
+    )
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class Board:
     """A position. Cells count from 0, row by row, and X moves first.
@@ -154,10 +161,7 @@ class Board:
     @property
     def cells(self) -> str:
         """One character for each cell: "X", "O" or "."."""
-        return "".join(
-            "X" if self.x >> cell & 1 else "O" if self.o >> cell & 1 else "."
-            for cell in range(self.size**2)
-        )
+        return _spelled(self.size, self.x, self.o)
 
     @property
     def ply(self) -> int:

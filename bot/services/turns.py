@@ -1,6 +1,8 @@
 """Taking turns in stored games."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
 from bot.domain.game import AI, Ending, Game
 from bot.errors import OutdatedList, Refusal
@@ -9,6 +11,8 @@ from bot.services.moves import MoveService
 from bot.services.redraws import Redraws
 from bot.store import Store
 from engine.decision import Decision
+
+QUICK_WITHIN = 0.3
 
 
 class Turns:
@@ -46,7 +50,18 @@ class Turns:
         return game
 
     async def move(self, game: Game, user_id: int, ply: int, cell: int) -> Game:
-        moved = await self.change(game, lambda game: game.moved(user_id, ply, cell, self._now()))
+        """If the AI has a quick answer, one save stores both moves."""
+        expected = game.moved(user_id, ply, cell, self._now())
+        answer = None if expected is game else await self._quick_answer(expected)
+
+        def both_moves(newest: Game) -> Game:
+            now = self._now()
+            after = expected if newest is game else newest.moved(user_id, ply, cell, now)
+            if answer and after.moves == expected.moves:
+                return after.answered(ply + 1, answer, now)
+            return after
+
+        moved = await self.change(game, both_moves)
         if moved.ai_to_move and moved.id in self._thinking and len(moved.moves) == ply:
             raise Refusal("ai_thinking")
         return moved
@@ -125,3 +140,10 @@ class Turns:
         for duel in await self._table.running_duels(guild_id, channel_id):
             if duel.hidden:
                 await self.change(duel, lambda game: game._replace(redraw_at=self._now()))
+
+    async def _quick_answer(self, game: Game) -> Decision | None:
+        if game.ai_to_move and game.level and game.level in game.variant.quick_levels:
+            with suppress(Exception):  # `ai_move` then tries again, and reports what is wrong.
+                async with asyncio.timeout(QUICK_WITHIN):
+                    return await self._moves.decide(game, game.level)
+        return None

@@ -1,5 +1,8 @@
 """Moving games in and out of their table, any number in one statement."""
 
+import operator
+from itertools import compress, count
+
 from pydantic import TypeAdapter
 
 from bot.domain.game import Ending, Game, Mode
@@ -12,6 +15,7 @@ from engine.variants import BY_ID, DEFAULT_LEVEL, DEFAULT_VARIANT
 _FIELDS = tuple(field for field in Game._fields if field != "damaged")
 COLUMNS = tuple("size" if field == "variant_id" else field for field in _FIELDS)
 SELECT = f"SELECT {', '.join(COLUMNS)} FROM games"
+_CHANGEABLE = {i for i, name in enumerate(COLUMNS) if name not in ("id", "revision")}
 
 _GAME = TypeAdapter(Game)
 _STAND_INS = {
@@ -91,10 +95,7 @@ def read(row: Row) -> tuple[Game, list[str]]:
     return (game._replace(damaged=True) if bad else game), bad
 
 
-def _changed_columns(before: Game, after: Game) -> list[int]:
+def _changed_columns(before: Game, after: Game) -> set[int]:
     """A damaged row is written out whole, which replaces what could not be read."""
-    return [
-        i
-        for i, name in enumerate(COLUMNS)
-        if (before[i] != after[i] or before.damaged) and name not in ("id", "revision")
-    ]
+    differs = map(operator.ne, before, after)
+    return _CHANGEABLE if before.damaged else _CHANGEABLE.intersection(compress(count(), differs))

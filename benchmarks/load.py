@@ -73,6 +73,8 @@ class Crowd:
             person, clicks = next(self.people), 0
             exchange = await self.discord.command(person, guild=(1 + person % 100) << 22)
         await exchange.done()
+        if not exchange.message.components:  # The answer was slow, so it was deferred first.
+            await until(lambda: exchange.message.components)
         self.interactions += 1
         self.refused += bool(exchange.notices)
         self.waiting.append((person, exchange.message, clicks))

@@ -149,6 +149,10 @@ class Board:
             return Board(self.size, self.x | 1 << cell, self.o)
         return Board(self.size, self.x, self.o | 1 << cell)
 
+    def threats(self, side: Mark) -> tuple[int, ...]:
+        marks = self.x if side == "X" else self.o
+        return tuple(cell for cell in self.legal_moves if _full_lines(self.size, marks | 1 << cell))
+
     @property
     def variant_id(self) -> int:
         """The variants that use this class take their board's size as their ID."""

@@ -11,7 +11,7 @@ from engine.learning.network import Backend, Trainer
 from engine.position import Position
 from engine.variants import BY_ID, DEFAULT_LEVEL, check_level
 
-_models: WeakKeyDictionary[SelfPlayLog, object] = WeakKeyDictionary()
+_models: WeakKeyDictionary[SelfPlayLog, dict[object, object]] = WeakKeyDictionary()
 
 
 def choose_move(
@@ -37,14 +37,15 @@ def choose_move(
         )
     if board.is_over:
         raise EngineError("The game is over, so there is no move to choose.")
-    return variant.choose(board, model_of(log), level, Trainer.seeded(network, seed, board))
+    return variant.choose(board, model_of(log, level), level, Trainer.seeded(network, seed, board))
 
 
-def model_of(log: SelfPlayLog) -> object:
-    """What the log's variant learns from it. That is done once, and kept as long as the log is."""
-    if log not in _models:
-        _models[log] = BY_ID[log.variant_id].learn(log)
-    return _models[log]
+def model_of(log: SelfPlayLog, level: str = DEFAULT_LEVEL) -> object:
+    """What a level learns from a log. That is done once, and kept as long as the log is."""
+    learn, models = BY_ID[log.variant_id].learner(level), _models.setdefault(log, {})
+    if learn not in models:
+        models[learn] = learn(log)
+    return models[learn]
 
 
 def player(

@@ -45,6 +45,9 @@ class Position(Hashable, Protocol):
     def play(self, cell: int) -> Self:
         """The position after a move. An illegal one raises EngineError."""
 
+    def threats(self, side: Mark) -> tuple[int, ...]:
+        """The free cells that would win the game at once for `side`, whoever is to move."""
+
     # The rest is what it takes to draw a position.
 
     @property

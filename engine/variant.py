@@ -1,7 +1,7 @@
 """What every variant of the game offers. `engine.variants` has the variants themselves."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from engine.decision import Decision
@@ -14,6 +14,9 @@ from engine.position import Mark, Position
 
 P = TypeVar("P", bound=Position)
 Model = TypeVar("Model")
+
+APPRENTICE = "apprentice"
+"""This level plays from a log of its own games, and never from the shared one."""
 
 
 class Variant(ABC, Generic[P, Model]):
@@ -41,6 +44,10 @@ class Variant(ABC, Generic[P, Model]):
     @abstractmethod
     def learn(self, log: SelfPlayLog) -> Model:
         """Boil a log down to what the AI needs. The result is immutable, for threads to share."""
+
+    def learner(self, level: str) -> Callable[[SelfPlayLog], object]:
+        """What makes a level's model. It is `learn`, unless the level learns in its own way."""
+        return self.learn
 
     @abstractmethod
     def choose(self, position: P, model: Model, level: str, trainer: Trainer) -> Decision:

@@ -4,6 +4,7 @@ It uses simcord's preview, and needs Chromium on PATH. The README's pictures com
 """
 
 import asyncio
+import random
 import shutil
 import sys
 import tempfile
@@ -13,7 +14,7 @@ from pathlib import Path
 
 from playwright.async_api import BrowserType
 
-from tests.chat.world import open_world
+from tests.chat.world import open_world, play_perfectly
 from tests.messages import buttons, free_cells
 
 DESKTOP = 640
@@ -31,7 +32,10 @@ async def scenes(world):
     await world.click(alice, board, 8)
     yield "board", alice, board
     yield "why", alice, (await world.click(alice, board, "Why?")).response
-    yield "hint", alice, (await world.click(alice, board, "Hint")).response
+    yield "hint", alice, (hint := (await world.click(alice, board, "Hint")).response)
+    await world.click(alice, hint, "All the figures")
+    yield "hint-figures", alice, hint
+    yield "resign", alice, (await world.click(alice, board, "Resign")).response
     await world.play_out(alice, board)
     yield "finished", alice, board
     yield "review", alice, (await world.click(alice, board, "Review")).response
@@ -40,8 +44,24 @@ async def scenes(world):
         await world.click(alice, large, cell if cell in free_cells(large) else 11)
     yield "board-5x5", alice, large
     yield "why-5x5", alice, (await world.click(alice, large, "Why?")).response
+    yield "hint-5x5", alice, (await world.click(alice, large, "Hint")).response
     await world.play_out(alice, large)
+    yield "finished-5x5", alice, large
     yield "review-5x5", alice, (await world.click(alice, large, "Review")).response
+    drawn = await world.start()
+    await play_perfectly(world, alice, drawn, rng := random.Random(1))
+    yield "draw", alice, drawn
+    yield "apprentice-new", alice, await answer(alice, "ttt apprentice")
+    await answer(admin, "ttt apprentice", name="Pip")
+    for number, teacher in enumerate([alice, world.bob, alice, world.carol] * 10):
+        lesson = await world.start(teacher, level="apprentice", first=rng.choice(["me", "ai"]))
+        await play_perfectly(world, teacher, lesson, rng)
+        if number == 0:
+            yield "lesson", alice, lesson
+    yield "apprentice-admin", admin, (card := await answer(admin, "ttt apprentice"))
+    yield "apprentice", alice, (await world.click(admin, card, "Post here")).response
+    await world.click(admin, card, "Start afresh")
+    yield "apprentice-reset", admin, card
     duel = await world.start(opponent=world.bob)
     yield "invitation", alice, duel
     challenge = await world.start(world.carol, open=True)

@@ -1,6 +1,7 @@
 """Reading a Components V2 message as a person would."""
 
-FACES = {"❌": "X", "⭕": "O"}
+FREE = "-"
+FACES = {"X": "X", "O": "O", "\N{MINUS SIGN}": FREE, "\N{HEAVY MINUS SIGN}": FREE}
 
 
 def walk(message):
@@ -19,20 +20,30 @@ def buttons(message):
 
 
 def labels(message):
-    return [button["label"] for button in buttons(message) if button.get("label")]
+    return [button["label"] for button in buttons(message) if not is_cell(button)]
+
+
+def is_cell(button):
+    return button["custom_id"].startswith("ttt:1:cell:")
 
 
 def cells(message):
-    return [button for button in buttons(message) if not button.get("label")]
+    return list(filter(is_cell, buttons(message)))
+
+
+def face(cell):
+    """What is on a cell's button, without the padding or the dots around the last move."""
+    return cell["emoji"]["name"] if cell.get("emoji") else cell["label"].strip().strip("•")
 
 
 def position(message):
-    return "".join(FACES.get(cell["emoji"]["name"], ".") for cell in cells(message))
+    """A server's own emoji reads as a free cell."""
+    return "".join(FACES.get(face(cell), FREE) for cell in cells(message)).replace(FREE, ".")
 
 
 def free_cells(message):
-    faces = [(cell["emoji"]["name"], bool(cell.get("disabled"))) for cell in cells(message)]
-    return [i for i, face in enumerate(faces) if face == ("\N{HEAVY MINUS SIGN}", False)]
+    faces = [(FACES.get(face(cell)), bool(cell.get("disabled"))) for cell in cells(message)]
+    return [i for i, shown in enumerate(faces) if shown == (FREE, False)]
 
 
 def button_id(message, which):

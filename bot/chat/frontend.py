@@ -35,7 +35,8 @@ class Frontend:
         game_list = GameList(services, boards, self.sender)
         member = MemberCommands(services, self.runner, game_list)
         admin = AdminCommands(services, self.runner)
-        self.commands = (PlayCommands(services, self.runner, boards).command(), member, admin)
+        play = PlayCommands(services, self.runner, boards)
+        self.commands = (play.command(), member, admin)
         self.buttons = ButtonRouter(limits)
-        for owner in (GameButtons(services, boards), game_list, member, admin):
+        for owner in (GameButtons(services, boards), game_list, play, member, admin):
             owner.register(self.buttons)

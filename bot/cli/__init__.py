@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bot import __version__
-from bot.cli import audit, backup, demo, doctor, logs, migrate, run, terminal
+from bot.cli import audit, backup, demo, doctor, learn, logs, migrate, run, terminal
 from bot.cli.token_hint import no_token
 from bot.errors import Refusal, SetupError
 from bot.i18n import ENGLISH, texts_for
@@ -15,7 +15,7 @@ from bot.settings import load_settings
 from engine.errors import EngineError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-log_app = typer.Typer(no_args_is_help=True, help="Move the log in and out as CSV (3×3 only).")
+log_app = typer.Typer(no_args_is_help=True, help="Move the log in and out as a file (3×3 only).")
 
 
 def _show_version(wanted: bool) -> None:
@@ -48,6 +48,7 @@ for command in (
     run.run,
     demo.demo,
     terminal.play,
+    learn.learn,
     logs.train,
     audit.audit,
     backup.backup,

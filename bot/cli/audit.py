@@ -1,6 +1,5 @@
 """`tictactoe audit`."""
 
-import asyncio
 from pathlib import Path
 from typing import Annotated
 
@@ -14,9 +13,9 @@ from bot.cli.common import (
     n_games,
     out,
     print_json,
-    stored_log,
 )
 from bot.cli.curve import draw_curve
+from bot.cli.log_choice import Games, LogFile, chosen_log
 from bot.cli.outputs import check_output
 from bot.errors import SetupError
 from bot.settings import load_settings
@@ -33,12 +32,16 @@ def audit(
         typer.Option(metavar="FILE.png", help="Plot strength against the size of the log instead."),
     ] = None,
     as_json: AsJson = False,
+    file: LogFile = None,
+    games: Games = None,
 ) -> None:
-    """Measure a level on the stored log, against an independent solver."""
+    """Measure a level against an independent solver."""
     variant = BY_KEY[board]
     check_level(level, variant)
     if curve and "classic" not in variant.levels:
         raise SetupError("The curve compares classic with master, so it is for 3×3 only.")
+    if curve and (file or games is not None):
+        raise SetupError("The curve plays logs of its own, so leave out --log and --games.")
     settings = load_settings()
     backend = announce_backend(settings)
     if curve:
@@ -49,7 +52,7 @@ def audit(
         else:
             out.print(f"Wrote {curve}.")
         return
-    log = asyncio.run(stored_log(settings, variant))
+    log = chosen_log(settings, variant, level, file, games, seed)
     found = variant.audit(player(log, level, seed, backend))
     if as_json:
         about = {"level": level, "seed": seed, "size": variant.id, "games": len(log)}

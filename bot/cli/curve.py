@@ -1,4 +1,4 @@
-"""The experiment that the article invites: how strength grows with the size of the log."""
+"""Plots of strength: against the size of the log, and against an apprentice's age."""
 
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -32,9 +32,36 @@ class Point(NamedTuple):
     losses_against_perfect: float
 
 
-def draw_curve(path: Path, backend: Backend) -> list[Point]:
+def check_can_plot(path: Path) -> None:
+    """Find out before the work, not after it."""
     if find_spec("matplotlib") is None:
         raise SetupError('The curve needs its extra. In the checkout, run: pip install ".[plot]"')
+    if path.is_dir() or not path.parent.is_dir():
+        raise SetupError(f"Cannot write {path}. Name a file in a folder that exists.")
+
+
+def plot_learning(path: Path, rounds: Sequence[tuple[float, float, float]], against: str) -> None:
+    """Each round has the wins against random play, the draws with perfect play, and the error."""
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import PercentFormatter
+
+    figure = Figure(figsize=(10, 3.8), dpi=110, layout="constrained")
+    figure.suptitle(f"An apprentice learning against {against}", fontsize=10)
+    strength, fit = figure.subplots(1, 2)
+    games, (wins, draws, errors) = range(1, len(rounds) + 1), zip(*rounds, strict=True)
+    strength.step(games, wins, ".-", where="post", label="Beats a random player")
+    strength.step(games, draws, ".-", where="post", label="Draws with a perfect player")
+    strength.set(title="Exact strength, over both sides", xlabel="Games played", ylim=(0, 1.02))
+    strength.yaxis.set_major_formatter(PercentFormatter(1))
+    strength.legend()
+    fit.step(games, errors, ".-", where="post")
+    fit.set(title="The network's mean squared error", xlabel="Games played", ylim=0)
+    with replacing(path) as scratch:
+        figure.savefig(scratch, format="png")
+
+
+def draw_curve(path: Path, backend: Backend) -> list[Point]:
+    check_can_plot(path)
     with replacing(path) as scratch:
         sizes = track(SIZES, "Auditing", console=aside)
         points = [point for games in sizes for point in _measure(games, backend)]

@@ -12,6 +12,7 @@ from bot.cli.common import (
     AsJson,
     BoardOption,
     aside,
+    load_log,
     n_games,
     opened,
     out,
@@ -25,7 +26,7 @@ from bot.services.training import Report
 from bot.settings import Settings, load_settings
 from engine import SelfPlayLog
 from engine.learning.selfplay import MAX_GAMES
-from engine.variants import BY_KEY, DEFAULT_VARIANT
+from engine.variants import BY_ID, BY_KEY, DEFAULT_VARIANT
 
 Advance = Callable[[int], None]
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The article's CSV, plain or .gz.")]
@@ -53,14 +54,22 @@ def train(
     _report(report, as_json)
 
 
-def import_log(file: File, force: Force = False, as_json: AsJson = False) -> None:
-    """Replace the 3×3 log with the games in FILE."""
+def import_log(
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="FILE", help="A game to a line (1,4,2,5,3), or the article's CSV."),
+    ],
+    force: Force = False,
+    as_json: AsJson = False,
+    append: Annotated[bool, typer.Option("--append", help="Keep the log's games too.")] = False,
+) -> None:
+    """Replace the 3×3 log with the games in FILE, or add them to it."""
 
     def read(advance: Advance) -> SelfPlayLog:
         return SelfPlayLog.from_csv(file, progress=advance)
 
     report = asyncio.run(
-        _replace(load_settings(), read, progress_bar(None, "Reading games"), force)
+        _replace(load_settings(), read, progress_bar(None, "Reading games"), force, append=append)
     )
     _report(report, as_json)
 
@@ -83,6 +92,8 @@ async def _replace(
     build: Callable[[Advance], SelfPlayLog],
     bar: AbstractContextManager[Advance],
     force: bool,
+    *,
+    append: bool = False,
 ) -> Report:
     async with opened(settings) as services, services.training.reserve():
         with bar as show:
@@ -92,6 +103,8 @@ async def _replace(
                 show(games)
 
             log = await asyncio.to_thread(build, advance)
+        if append:
+            log = await load_log(services, BY_ID[log.variant_id]) + log
         with aside.status("Grading the log"):
             return await services.training.adopt(log, force=force)
 

@@ -1,6 +1,5 @@
 """`tictactoe play` and `tictactoe move`: the AI in a terminal, with its reasoning."""
 
-import asyncio
 import secrets
 from dataclasses import asdict
 from typing import Annotated
@@ -9,7 +8,8 @@ import typer
 from rich.table import Table
 from rich.text import Text
 
-from bot.cli.common import AsJson, BoardOption, Level, announce_backend, out, print_json, stored_log
+from bot.cli.common import AsJson, BoardOption, Level, announce_backend, out, print_json
+from bot.cli.log_choice import Games, LogFile, chosen_log
 from bot.services.lobby import First, asker_starts
 from bot.settings import load_settings
 from engine import Board, choose_move
@@ -34,6 +34,8 @@ def play(
     first: Annotated[First, typer.Option(help="Who moves first.")] = "me",
     key: BoardOption = DEFAULT_VARIANT.key,
     seed: Annotated[int | None, typer.Option(help="Repeats the AI's choices.")] = None,
+    file: LogFile = None,
+    games: Games = None,
 ) -> None:
     """Play the AI in the terminal, and see how it chooses each move."""
     variant = BY_KEY[key]
@@ -41,19 +43,19 @@ def play(
     check_level(level, variant)
     settings = load_settings()
     backend = announce_backend(settings)
-    log = asyncio.run(stored_log(settings, variant))
     seed = secrets.randbits(32) if seed is None else seed
+    log = chosen_log(settings, variant, level, file, games, seed)
     yours = "X" if asker_starts(first) else "O"
     out.print(f"You are {yours}, against {level}. Type a cell's number, or q to quit.")
     while not board.is_over:
         if board.turn == yours:
-            _draw(board)
-            board = _ask(board)
+            draw_board(board)
+            board = board.play(ask_for_move(board))
         else:
             decision = choose_move(board, log, level, seed, network=backend)
-            _explain(decision, level)
+            explain(decision, level)
             board = board.play(decision.move)
-    _draw(board)
+    draw_board(board)
     out.print({None: "It's a draw.", yours: "You win!"}.get(board.winner, "The AI wins."))
 
 
@@ -62,6 +64,8 @@ def move(
     level: Level = DEFAULT_LEVEL,
     seed: Annotated[int, typer.Option(help="Varies the choice among equal moves.")] = 0,
     as_json: AsJson = False,
+    file: LogFile = None,
+    games: Games = None,
 ) -> None:
     """Choose one move. Cells count from 1."""
     position = Board.parse(board)
@@ -69,11 +73,11 @@ def move(
     check_level(level, variant)
     settings = load_settings()
     backend = announce_backend(settings)
-    log = asyncio.run(stored_log(settings, variant))
+    log = chosen_log(settings, variant, level, file, games, seed)
     decision = choose_move(position, log, level, seed, network=backend)
     if not as_json:
-        _explain(decision, level)
-        _draw(position.play(decision.move))
+        explain(decision, level)
+        draw_board(position.play(decision.move))
         return
     print_json(
         {
@@ -90,7 +94,7 @@ def move(
     )
 
 
-def _ask(board: Position) -> Position:
+def ask_for_move(board: Position) -> int:
     while True:
         try:
             answer = input("Your move: ").strip().lower()
@@ -100,14 +104,15 @@ def _ask(board: Position) -> Position:
             out.print("Game abandoned.")
             raise typer.Exit
         try:
-            return board.play(int(answer) - 1)
+            board.play(cell := int(answer) - 1)
+            return cell
         except EngineError as error:
             out.print(f"{error} Pick a free one.")
         except ValueError:
             out.print(f"Type a number from 1 to {board.size**2}, or q to quit.")
 
 
-def _draw(board: Position) -> None:
+def draw_board(board: Position) -> None:
     grid = Table(show_header=False, show_lines=True)
     faces = [
         Text(str(cell + 1), "dim", justify="right")
@@ -120,7 +125,7 @@ def _draw(board: Position) -> None:
     out.print(grid)
 
 
-def _explain(decision: Decision, level: str) -> None:
+def explain(decision: Decision, level: str) -> None:
     for tag in (
         (Tag.UNACCEPTABLE, Tag.FORK, Tag.ATTACK) if level == "classic" else [Tag.UNACCEPTABLE]
     ):

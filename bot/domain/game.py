@@ -9,7 +9,9 @@ from typing import NamedTuple
 from bot.errors import Refusal
 from engine.decision import Decision
 from engine.position import SIDES, Mark, Position, other
+from engine.variant import APPRENTICE
 from engine.variants import BY_ID, AnyVariant
+from engine.variants.three.apprentice.lessons import LessonKind
 
 AI = 0
 """This is the AI's user ID. Discord has no user 0."""
@@ -109,6 +111,12 @@ class Game(NamedTuple):
     ping_id: int | None = None
     """This person has to act after a wait, and has not been told yet."""
 
+    ai_name: str | None = None
+    """This is what the apprentice was called when the game began, if it had a name."""
+    lesson: LessonKind | None = None
+    lesson_number: int = 0
+    """These two are the `Lesson` that the apprentice took from the finished game."""
+
     ended_at: int | None = None
     revision: int = 0
     """This counts saves. A save succeeds only from the revision that it was loaded at."""
@@ -132,6 +140,15 @@ class Game(NamedTuple):
         return self.mode is Mode.DUEL
 
     @property
+    def is_against_apprentice(self) -> bool:
+        return self.level == APPRENTICE
+
+    @property
+    def place(self) -> int:
+        """Its server, or else the channel of its DM."""
+        return self.guild_id or self.channel_id
+
+    @property
     def is_running_duel(self) -> bool:
         return self.is_duel and not self.invited and self.ending is None
 
@@ -143,6 +160,10 @@ class Game(NamedTuple):
     @property
     def has_result(self) -> bool:
         return self.winner is not None or self.ending is Ending.DRAW
+
+    @property
+    def is_played_out(self) -> bool:
+        return self.ending in (Ending.LINE, Ending.DRAW) and not self.damaged
 
     @property
     def is_rated(self) -> bool:
@@ -182,7 +203,10 @@ class Game(NamedTuple):
         if self.reasoning is None:
             raise Refusal("no_ai_move")
         decision = Decision.from_json(self.reasoning)
-        return _replay(self.moves[: self.moves.index(decision.move)], self.variant_id), decision
+        return self.board_after(self.moves.index(decision.move)), decision
+
+    def board_after(self, ply: int) -> Position:
+        return _replay(self.moves[:ply], self.variant_id)
 
     def with_new_turn(self, now: int) -> Game:
         """A duel's clock waits until the turn has been shown. `screen.after_edit` starts it."""

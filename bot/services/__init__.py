@@ -28,7 +28,8 @@ class Services:
         self.clock = clock
         self._store = store = Store(settings, process_id)
         self.models = Models(settings, store, clock.now)
-        self.moves = MoveService(settings, self.models)
+        self.moves = MoveService(settings, store, self.models)
+        self.apprentices = self.moves.apprentices
         self.painter = Painter()
         self.redraws = Redraws(store, clock)
         self.turns = Turns(store, self.moves, self.redraws, clock)

@@ -55,11 +55,11 @@ class Lobby:
         if level is None:
             level = usual if (usual := request.settings.level) in variant.levels else DEFAULT_LEVEL
         if level not in variant.levels:
-            raise Refusal("classic_3x3")
+            raise Refusal(f"{level}_3x3")
         game = self._new(
             request, variant, Mode.AGAINST_AI, level, _seats(request.user_id, AI, first)
         )
-        game = game.with_new_turn(self._now())
+        game = await self._with_ai_name(game.with_new_turn(self._now()))
         async with self._room_for(request):
             await self._store.games.add(game)
         return game
@@ -114,7 +114,7 @@ class Lobby:
         """None if `old` has changed meanwhile. `waiting` is whoever asked first, in a duel."""
         now = self._now()
         game = self._new(request, old.variant, old.mode, old.level, (old.o_id, old.x_id))
-        game = game.with_new_turn(now)._replace(ping_id=waiting)
+        game = await self._with_ai_name(game.with_new_turn(now)._replace(ping_id=waiting))
         linked = old.without_offer()._replace(rematch_id=game.id)
         if waiting:
             if len(await self._counted(waiting, request)) >= request.settings.open_games:
@@ -124,6 +124,11 @@ class Lobby:
             return None
         self._redraws.announce()
         return game
+
+    async def _with_ai_name(self, game: Game) -> Game:
+        if not game.is_against_apprentice:
+            return game
+        return game._replace(ai_name=(await self._store.apprentices.get(game.place)).name)
 
     async def _check_rematch(self, old: Game, user_id: int) -> None:
         old.mark_of(user_id)

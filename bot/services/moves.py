@@ -1,27 +1,30 @@
 """Running the AI in threads, so that the event loop never computes."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from bot.concurrency.batch import Batch
 from bot.concurrency.pool import Asker, Pool
 from bot.domain.game import Game
 from bot.metrics import AI_QUEUE, AI_TIME
+from bot.services.apprentices import Apprentices, unpacked
 from bot.services.backend import backend_for
 from bot.services.models import Models
 from bot.settings import Settings
-from engine import Decision, choose_move
+from bot.store import Store
+from engine import Decision, SelfPlayLog, choose_move
 from engine.evaluation.review import Mistake
 from engine.position import Mark
-from engine.variants import VARIANTS
+from engine.variant import APPRENTICE
+from engine.variants import VARIANTS, AnyVariant
 
 T = TypeVar("T")
 
 
 def asker(game: Game, user_id: int | None = None) -> Asker:
     """Work on a game counts against its server or DM, and by default against its human player."""
-    return Asker(game.guild_id or game.channel_id, user_id or game.x_id or game.o_id)
+    return Asker(game.place, user_id or game.x_id or game.o_id)
 
 
 class MoveService:
@@ -30,17 +33,23 @@ class MoveService:
     Quick moves have threads of their own. Slower work has a pool with a lane for each variant.
     """
 
-    def __init__(self, settings: Settings, models: Models) -> None:
+    def __init__(self, settings: Settings, store: Store, models: Models) -> None:
         self.backend = backend_for(settings)
         self._models = models
-        self._slow_pool = Pool("ai", settings.workers, lanes=len(VARIANTS))
+        # The apprentices' lessons have a lane too.
+        self._slow_pool = Pool("ai", settings.workers, lanes=len(VARIANTS) + 1)
         self._quick_pool = Pool("ai-quick", settings.workers)
         self._quick_moves = Batch(self._run_together)
+        self.apprentices = Apprentices(store, self._slow_pool, self.backend)
 
     async def decide(self, game: Game, level: str) -> Decision:
         """What `level` would play in the game's position."""
-        log = await self._models.log(game.variant)
-        job = partial(choose_move, game.board, log, level, game.seed, network=self.backend)
+        choose = partial(choose_move, game.board, level=level, seed=game.seed, network=self.backend)
+        if level == APPRENTICE:
+            packed = await self.apprentices.packed_log(game.place)
+            job = partial(_on_packed_log, choose, packed)
+        else:
+            job = partial(choose, await self._models.log(game.variant))
         with AI_TIME.labels(game.variant.key, level).time():
             if level not in game.variant.quick_levels:
                 return await self._run(game, job)
@@ -48,7 +57,7 @@ class MoveService:
                 return await self._quick_moves(job)
 
     async def review(self, game: Game, user_id: int) -> list[Mistake]:
-        return await self._run(game, partial(game.variant.review, game.moves), user_id)
+        return await self._run(game, partial(_review, game.variant, game.moves), user_id)
 
     async def forced_winner(self, game: Game) -> Mark | None:
         return await self._run(game, partial(game.variant.forced_winner, game.board))
@@ -64,3 +73,12 @@ class MoveService:
     async def _run_together(self, jobs: list[Callable[[], Decision]]) -> list[Decision]:
         everyone = Asker(object(), object())  # A batch is nobody's in particular.
         return await self._quick_pool.run(lambda: [job() for job in jobs], everyone)
+
+
+def _on_packed_log(choose: Callable[[SelfPlayLog], Decision], packed: bytes) -> Decision:
+    return choose(unpacked(packed))
+
+
+@lru_cache(maxsize=256)  # People step through a review, and each step asks for it again.
+def _review(variant: AnyVariant, moves: bytes) -> list[Mistake]:
+    return variant.review(moves)

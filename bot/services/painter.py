@@ -3,9 +3,10 @@
 from functools import partial
 
 from bot.concurrency.pool import Asker, Pool
-from bot.services.pictures import decision_picture, mistake_picture
+from bot.domain.apprentice import Report
+from bot.services.chart import strength_chart
+from bot.services.pictures import decision_picture, move_picture
 from engine import Decision
-from engine.evaluation.review import Mistake
 from engine.position import Position
 
 
@@ -18,8 +19,13 @@ class Painter:
     async def decision(self, board: Position, decision: Decision, asker: Asker) -> bytes:
         return await self._pool.run(partial(decision_picture, board, decision), asker)
 
-    async def mistake(self, mistake: Mistake, asker: Asker) -> bytes:
-        return await self._pool.run(partial(mistake_picture, mistake), asker)
+    async def move(
+        self, board: Position, asker: Asker, *, played: int | None = None, advised: int | None
+    ) -> bytes:
+        return await self._pool.run(partial(move_picture, board, played, advised), asker)
+
+    async def strength(self, report: Report, asker: Asker) -> bytes:
+        return await self._pool.run(partial(strength_chart, report.history, report.age), asker)
 
     def close(self) -> None:
         self._pool.close()

@@ -1,27 +1,32 @@
 """Boards as PNG pictures. They hold numbers and no words, so they suit every language."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Iterable
 from functools import cache
 
 from PIL import Image, ImageDraw, ImageFont
 
 from engine.decision import Candidate, Decision
-from engine.evaluation.review import Mistake
 from engine.position import Position
 
-PAPER, TILE, DIM_TILE = "#1e1f22", "#383a40", "#282a2e"
+PAPER, TILE = "#1e1f22", "#383a40"
 INK, FAINT = "#f2f3f5", "#949ba4"
 GREEN, GREY, RED, GOLD = "#3fbf6f", "#c4c9ce", "#f2555a", "#ffc83d"
-X_COLOUR, O_COLOUR = "#ff8f6b", "#62b6ff"
+MARK = "#ffffff"
+X_COLOUR, O_COLOUR = "#d22d39", "#5865f2"
+"""A mark stands on a tile of the colour that its button has."""
 
 BASE_PIXELS, PIXELS_PER_COLUMN = 300, 120
 """A picture grows with its board, but more slowly, so that a large one still fits a phone."""
+PLAIN_PIXELS = 330
+"""A picture with no figures in it is this small, so that its message fits one screen."""
 OVERSAMPLE = 2  # Pillow draws jagged lines, so draw large and shrink.
 
 
 def decision_picture(board: Position, decision: Decision) -> bytes:
-    canvas = _Canvas(board, {decision.move: RED if decision.is_hopeless else GOLD})
+    canvas = _Canvas(board, BASE_PIXELS + PIXELS_PER_COLUMN * board.size)
+    canvas.frame(decision.move, RED if decision.is_hopeless else GOLD)
+    canvas.number(board.legal_moves, 0.15, 0.15, 0.115, FAINT)
     filtered_out = decision.filtered_out()
     for candidate in decision.candidates:
         canvas.weigh(candidate, chosen=candidate.cell == decision.move and not decision.is_hopeless)
@@ -30,42 +35,57 @@ def decision_picture(board: Position, decision: Decision) -> bytes:
     return canvas.png()
 
 
-def mistake_picture(mistake: Mistake) -> bytes:
-    board, played, better, _ = mistake
-    canvas = _Canvas(board, {played: RED, better: GREEN})
-    canvas.mark(played, board.turn, RED)
-    canvas.mark(better, board.turn, GREEN)
+def move_picture(board: Position, played: int | None, advised: int | None) -> bytes:
+    """The board with its free cells numbered: after a move, with a move to make, or both."""
+    canvas = _Canvas(board if played is None else board.play(played), PLAIN_PIXELS)
+    canvas.number(set(board.legal_moves) - {played, advised}, 0.5, 0.5, 0.36, GREY)
+    if played is not None:
+        canvas.frame(played, INK)
+    if advised is not None:
+        canvas.tile(advised, GOLD)
+        canvas.number([advised], 0.5, 0.5, 0.5, PAPER)
     return canvas.png()
+
+
+def as_png(image: Image.Image) -> bytes:
+    file = io.BytesIO()
+    image.reduce(OVERSAMPLE).save(file, "PNG")
+    return file.getvalue()
 
 
 class _Canvas:
     """A board being drawn. Every decimal here is a place or a size, as a share of a cell's side."""
 
-    def __init__(self, board: Position, frames: Mapping[int, str]) -> None:
-        side = (BASE_PIXELS + PIXELS_PER_COLUMN * board.size) * OVERSAMPLE
+    def __init__(self, board: Position, pixels: int) -> None:
+        side = pixels * OVERSAMPLE
         self._size = board.size
         self._unit = side / board.size
         self._image = Image.new("RGB", (side, side), PAPER)
         self._pen = ImageDraw.Draw(self._image)
         for cell, mark in enumerate(board.cells):
-            self._pen.rounded_rectangle(
-                self._box(cell, 0.03, 0.03, 0.97, 0.97),
-                radius=self._unit * 0.07,
-                fill=TILE if mark == "." else DIM_TILE,
-                outline=frames.get(cell),
-                width=round(self._unit * 0.025),
-            )
-            self._write(cell, str(cell + 1), 0.15, 0.15, 0.115, FAINT)
+            self.tile(cell, {".": TILE, "X": X_COLOUR, "O": O_COLOUR}[mark])
             if mark != ".":
-                self.mark(cell, mark, X_COLOUR if mark == "X" else O_COLOUR)
+                self._mark(cell, mark)
 
-    def mark(self, cell: int, mark: str, colour: str) -> None:
-        width = round(self._unit * 0.07)
+    def tile(self, cell: int, colour: str) -> None:
+        box = self._box(cell, 0.04, 0.04, 0.96, 0.96)
+        self._pen.rounded_rectangle(box, radius=self._unit * 0.08, fill=colour)
+
+    def frame(self, cell: int, colour: str) -> None:
+        box, width = self._box(cell, 0.01, 0.01, 0.99, 0.99), round(self._unit * 0.05)
+        self._pen.rounded_rectangle(box, radius=self._unit * 0.1, outline=colour, width=width)
+
+    def number(self, cells: Iterable[int], x: float, y: float, height: float, colour: str) -> None:
+        for cell in cells:
+            self._write(cell, str(cell + 1), x, y, height, colour)
+
+    def _mark(self, cell: int, mark: str) -> None:
+        width = round(self._unit * 0.08)
         if mark == "O":
-            self._pen.ellipse(self._box(cell, 0.25, 0.25, 0.75, 0.75), outline=colour, width=width)
+            self._pen.ellipse(self._box(cell, 0.25, 0.25, 0.75, 0.75), outline=MARK, width=width)
         else:
-            self._pen.line(self._box(cell, 0.29, 0.29, 0.71, 0.71), colour, width)
-            self._pen.line(self._box(cell, 0.29, 0.71, 0.71, 0.29), colour, width)
+            self._pen.line(self._box(cell, 0.29, 0.29, 0.71, 0.71), MARK, width)
+            self._pen.line(self._box(cell, 0.29, 0.71, 0.71, 0.29), MARK, width)
 
     def bar(self, cell: int) -> None:
         """A no-entry sign, where the score would be."""
@@ -89,13 +109,11 @@ class _Canvas:
                 left = right
 
     def png(self) -> bytes:
-        file = io.BytesIO()
-        self._image.reduce(OVERSAMPLE).save(file, "PNG")
-        return file.getvalue()
+        return as_png(self._image)
 
     def _write(self, cell: int, text: str, x: float, y: float, height: float, colour: str) -> None:
-        font = _font(round(self._unit * height))
-        self._pen.text(self._point(cell, x, y), text, colour, font, anchor="mm")
+        sized = font(round(self._unit * height))
+        self._pen.text(self._point(cell, x, y), text, colour, sized, anchor="mm")
 
     def _point(self, cell: int, x: float, y: float) -> tuple[float, float]:
         row, column = divmod(cell, self._size)
@@ -106,7 +124,7 @@ class _Canvas:
 
 
 @cache
-def _font(pixels: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def font(pixels: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(pixels)
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 
 from bot.domain.game import AI, Ending, Game
 from bot.errors import OutdatedList, Refusal
@@ -11,6 +10,7 @@ from bot.services.moves import MoveService
 from bot.services.redraws import Redraws
 from bot.store import Store
 from engine.decision import Decision
+from engine.position import Position
 
 QUICK_WITHIN = 0.3
 
@@ -23,7 +23,7 @@ class Turns:
         self._moves = moves
         self._redraws = redraws
         self._now = clock.now
-        self._thinking: set[int] = set()
+        self._thoughts: dict[tuple[int, bytes], asyncio.Task[Decision]] = {}
 
     async def get(self, game_id: int) -> Game:
         game = await self._table.get(game_id)
@@ -39,10 +39,13 @@ class Turns:
         `redraw` is for a change that no click on the board will show. The save then queues an edit.
         """
         while (changed := change(game)) != game:
+            teaching = None
+            if changed.is_against_apprentice and changed.is_played_out and not game.ending:
+                changed, teaching = await self._moves.apprentices.learn_from(changed)
             now = self._now()
             if redraw:
                 changed = changed._replace(redraw_at=now)
-            if saved := await self._table.save(game, changed, now):
+            if saved := await self._table.save(game, changed, now, teaching):
                 if saved.is_due_an_edit(now + 1):
                     self._redraws.announce()
                 return saved
@@ -62,20 +65,18 @@ class Turns:
             return after
 
         moved = await self.change(game, both_moves)
-        if moved.ai_to_move and moved.id in self._thinking and len(moved.moves) == ply:
+        if (
+            moved.ai_to_move
+            and (moved.id, moved.moves) in self._thoughts
+            and len(moved.moves) == ply
+        ):
             raise Refusal("ai_thinking")
         return moved
 
     async def ai_move(self, game: Game) -> Game:
         """No transaction is open while the AI thinks; the save checks that the game still waits."""
-        assert game.level is not None
-        ply = len(game.moves)
-        self._thinking.add(game.id)
-        try:
-            decision = await self._moves.decide(game, game.level)
-            return await self.change(game, lambda game: game.answered(ply, decision, self._now()))
-        finally:
-            self._thinking.discard(game.id)
+        ply, decision = len(game.moves), await asyncio.shield(self._think(game))
+        return await self.change(game, lambda game: game.answered(ply, decision, self._now()))
 
     async def hint(self, game: Game, user_id: int) -> tuple[Game, Decision]:
         """What `master` would play. The game is marked as helped before anyone sees it."""
@@ -83,6 +84,13 @@ class Turns:
         decision = await self._moves.decide(game, "master")
         helped = await self.change(game, lambda game: game.hinted(user_id), redraw=True)
         return helped, decision
+
+    async def hint_again(self, game: Game, user_id: int, ply: int) -> tuple[Position, Decision]:
+        """The hint for the position of `ply` marks, in a game that is already marked as helped."""
+        earlier = game._replace(moves=game.moves[:ply])
+        if not game.helped or earlier.board.is_over or earlier.board.turn != game.mark_of(user_id):
+            raise Refusal("unknown_button")
+        return earlier.board, await self._moves.decide(earlier, "master")
 
     async def is_beaten(self, game: Game) -> bool:
         """Whether this is an open game in which the AI is proved to be able to force a win."""
@@ -142,8 +150,22 @@ class Turns:
                 await self.change(duel, lambda game: game._replace(redraw_at=self._now()))
 
     async def _quick_answer(self, game: Game) -> Decision | None:
-        if game.ai_to_move and game.level and game.level in game.variant.quick_levels:
-            with suppress(Exception):  # `ai_move` then tries again, and reports what is wrong.
-                async with asyncio.timeout(QUICK_WITHIN):
-                    return await self._moves.decide(game, game.level)
-        return None
+        """None if it is slow or fails. `ai_move` then waits for it, or reports what is wrong."""
+        if not (game.ai_to_move and game.level in game.variant.quick_levels):
+            return None
+        thought = self._think(game)
+        await asyncio.wait([thought], timeout=QUICK_WITHIN)
+        return thought.result() if thought.done() and not thought.exception() else None
+
+    def _think(self, game: Game) -> asyncio.Task[Decision]:
+        """Everyone who wants the AI's move in this position shares one task."""
+
+        def forget(thought: asyncio.Task[Decision]) -> None:
+            del self._thoughts[key]
+            _ = thought.cancelled() or thought.exception()  # Its caller may have stopped waiting.
+
+        assert game.level is not None
+        if (key := (game.id, game.moves)) not in self._thoughts:
+            self._thoughts[key] = asyncio.create_task(self._moves.decide(game, game.level))
+            self._thoughts[key].add_done_callback(forget)
+        return self._thoughts[key]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from bot.database_url import DatabaseUrl
 from bot.errors import SetupError
 from bot.settings import Settings
+from bot.store.apprentices import ApprenticeTables
 from bot.store.claims import ClaimTable
 from bot.store.database import Database
 from bot.store.games import GameTable
@@ -44,6 +45,7 @@ class Store:
         self.repairs = Repairs(self.db, self.games, self.guild_settings)
         self.logs = LogTable(self.db)
         self.timestamps = TimestampTable(self.db)
+        self.apprentices = ApprenticeTables(self.db)
         self.pings = PingTable(self.db)
         self.records = RecordTables(self.db)
 

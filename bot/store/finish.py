@@ -1,11 +1,12 @@
-"""Finishing a game: its ending, its players' tallies and their ratings are saved together."""
+"""Finishing a game: its ending, the tallies, the ratings and any lesson are saved together."""
 
 from hashlib import blake2b
 
+from bot.domain.apprentice import Teaching
 from bot.domain.game import Game
 from bot.domain.ratings import Meeting, Rating, rate
 from bot.domain.results import Tally, TallyKey, scores
-from bot.store import game_rows
+from bot.store import apprentices, game_rows
 from bot.store.database import Database, Execute, Rows, upsert
 from bot.store.records import RATING_KEY, TALLY_KEY, read_record, record_lock
 
@@ -13,19 +14,26 @@ _PLAYER = "user_id = :user AND guild_id = :guild AND size = :size"
 _MEETING_KEY = (*RATING_KEY, "rival")
 
 
-async def finish(db: Database, endings: list[game_rows.Change]) -> list[Game | None]:
+async def finish(
+    db: Database, endings: list[game_rows.Change], teaching: Teaching | None = None
+) -> list[Game | None]:
     """Save each game as it ended, with all that follows from that, in one transaction.
 
     Each gives the saved game, or None if someone else saved first. Then nothing is counted, so no
-    result can count twice.
+    result can count twice. A game that has a `teaching` for its apprentice comes alone.
     """
-    people = [key.user_id for _, game in endings for key in scores(game)]
-    async with db.transaction(*map(record_lock, people)) as execute:
+    locks = [record_lock(key.user_id) for _, game in endings for key in scores(game)]
+    place = endings[0][1].place
+    async with db.transaction(*locks, *([apprentices.lock(place)] if teaching else [])) as execute:
+        if teaching and (await apprentices.get(execute, place)).log != teaching.before:
+            return [None]
         saved = await game_rows.update(execute, endings)
         await _count_results(execute, [game for game in saved if game])
         for game in saved:
             if game and game.is_rated:
                 await _rate_duel(execute, game)
+            if game and teaching:
+                await apprentices.teach(execute, game, teaching)
     return saved
 
 

@@ -4,6 +4,7 @@ from contextlib import AbstractAsyncContextManager, suppress
 from functools import partial
 
 from bot.concurrency.batch import Batch
+from bot.domain.apprentice import Teaching
 from bot.domain.game import Ending, Game
 from bot.errors import Collision
 from bot.store import game_rows
@@ -42,14 +43,19 @@ class GameTable:
                 await game_rows.insert(execute, [game])
         return saved is not None
 
-    async def save(self, before: Game, after: Game, now: int) -> Game | None:
+    async def save(
+        self, before: Game, after: Game, now: int, teaching: Teaching | None = None
+    ) -> Game | None:
         """The saved game, or None if the stored one is no longer `before`."""
         if before.damaged:  # What is left of it cannot be trusted to decide a result.
             after = before.ended(Ending.DAMAGED)._replace(damaged=False, redraw_at=now)
         with suppress(Collision):
-            if after.ending and not before.ending:
-                return await self._finishes((before, after._replace(ended_at=now)))
-            return await self._saves((before, after))
+            if before.ending or not after.ending:
+                return await self._saves((before, after))
+            ending = (before, after._replace(ended_at=now))
+            if teaching:
+                return (await finish(self._db, [ending], teaching))[0]
+            return await self._finishes(ending)
         return None
 
     def seating(self, *user_ids: int | None) -> AbstractAsyncContextManager[None]:

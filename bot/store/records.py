@@ -90,7 +90,7 @@ class RecordTables:
     async def erase(self, user_id: int, now: int) -> None:
         """In every server. Finished games stay, without this person; open ones play on."""
         async with self._db.transaction(record_lock(user_id)) as execute:
-            for table in ("tallies", "ratings", "meetings", "pings"):
+            for table in ("tallies", "ratings", "meetings", "pings", "teachers"):
                 await execute(f"DELETE FROM {table} WHERE user_id = :user", user=user_id)
             cleared = (
                 f"{c} = nullif({c}, :user)" for c in ("x_id", "o_id", "host_id", "rematch_by")

@@ -13,6 +13,9 @@ _KEYS = {
     "ratings": "user_id, guild_id, size",
     "meetings": "user_id, guild_id, size, rival",
     "pings": "user_id, guild_id",
+    "apprentices": "place",
+    "apprentice_strengths": "place, age",
+    "teachers": "place, user_id",
     "servers": "guild_id",
     "memberships": "guild_id",  # This goes last, so that an interrupted purge is taken up again.
 }

@@ -1,9 +1,9 @@
-"""The log: an immutable collection of random games, which every thread shares."""
+"""The log: an immutable collection of whole games, which every thread shares."""
 
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -22,6 +22,7 @@ from engine.learning.selfplay import (
     are_whole,
     endings,
     play_games,
+    whole_game,
 )
 
 
@@ -35,7 +36,7 @@ class Results(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SelfPlayLog:
-    """Games between two players who move at random. Make one with `generate` or `from_csv`."""
+    """Whole games to learn from. Make one with `generate`, `from_games` or `from_csv`."""
 
     size: int
     results: Results
@@ -69,10 +70,25 @@ class SelfPlayLog:
         return cls._of(moves, size)
 
     @classmethod
+    def from_games(cls, games: Iterable[Iterable[int]], size: int = 3) -> SelfPlayLog:
+        """Each game is its cells, from 0, played to the end. There may be no games at all."""
+        check_size(size)
+        if not isinstance(games, Iterable):
+            raise EngineError(f"The games are a list of lists of cells, not {games!r}.")
+        rows = bytearray()
+        for count, game in enumerate(games, 1):
+            _check_count(count)
+            try:
+                rows += whole_game(game, size)
+            except EngineError as error:
+                raise EngineError(f"Game {count}: {error}") from None
+        return cls._of(np.frombuffer(rows, dtype=np.int8).reshape(-1, size * size), size)
+
+    @classmethod
     def from_csv(
         cls, path: str | PathLike[str], *, progress: Callable[[int], None] = lambda read: None
     ) -> SelfPlayLog:
-        """Read the article's CSV, plain or gzipped. Every row is checked against the rules."""
+        """Read the article's CSV or a list of games, plain or gzipped, checking every move."""
         return cls._of(logfile.read(_path(path), progress), logfile.SIZE)
 
     def to_csv(self, path: str | PathLike[str]) -> None:
@@ -87,13 +103,13 @@ class SelfPlayLog:
             moves = np.frombuffer(zlib.decompress(packed), dtype=np.int8).reshape(-1, size * size)
         except (zlib.error, ValueError, TypeError) as error:
             raise EngineError(f"The packed log is damaged ({error}).") from None
-        if not moves.size or moves.min() < UNPLAYED or moves.max() >= size * size:
+        if moves.min(initial=0) < UNPLAYED or moves.max(initial=0) >= size * size:
             raise EngineError("The packed log is damaged (it holds no legal games).")
         return cls._of(moves, size)
 
     def pack(self) -> bytes:
         """The moves, a byte for each cell of each game, deflated. This is the stored format."""
-        return zlib.compress(self.moves.data, level=1)
+        return zlib.compress(self.moves.ravel().data, level=1)
 
     @classmethod
     def _of(cls, moves: Moves, size: int) -> SelfPlayLog:
@@ -111,6 +127,20 @@ class SelfPlayLog:
 
     def __len__(self) -> int:
         return len(self.moves)
+
+    def __add__(self, other: SelfPlayLog) -> SelfPlayLog:
+        """A new log with the games of both."""
+        if not isinstance(other, SelfPlayLog):
+            return NotImplemented
+        if other.size != self.size:
+            raise EngineError("Those logs are of different boards, so they cannot be added.")
+        _check_count(len(self) + len(other))
+        return self._of(np.concatenate([self.moves, other.moves]), self.size)
+
+
+def _check_count(games: int) -> None:
+    if games > MAX_GAMES:
+        raise EngineError(f"A log holds at most {MAX_GAMES:,} games. Use fewer.")
 
 
 def _path(path: str | PathLike[str]) -> Path:

@@ -4,12 +4,14 @@ A batch of games is an int8 array with a row for each game: its cells in the ord
 then `UNPLAYED`.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.board import lines
+from engine.board import Board, lines
+from engine.errors import EngineError
 
 Moves = NDArray[np.int8]
 
@@ -34,6 +36,14 @@ def play_games(count: int, size: int, rng: np.random.Generator) -> Moves:
     moves = rng.permuted(np.tile(cells, (count, 1)), axis=1)
     moves[cells >= endings(moves, size).length[:, None]] = UNPLAYED
     return moves
+
+
+def whole_game(cells: Iterable[int], size: int) -> bytes:
+    """One row of a batch, if the rules allow these moves and end the game on the last."""
+    moves = list(cells) if isinstance(cells, Iterable) else cells
+    if not Board.from_moves(moves, size).is_over:
+        raise EngineError("The game is unfinished: play it to a win or a draw, or leave it out.")
+    return np.array([*moves, *[UNPLAYED] * (size * size - len(moves))], dtype=np.int8).tobytes()
 
 
 def endings(moves: Moves, size: int) -> Endings:

@@ -5,10 +5,11 @@ import pytest
 from PIL import Image, ImageColor
 
 from bot.services import pictures
-from bot.services.pictures import GOLD, GREEN, GREY, INK, O_COLOUR, RED, X_COLOUR
+from bot.services.chart import strength_chart
+from bot.services.pictures import GOLD, GREEN, GREY, INK, MARK, O_COLOUR, RED, X_COLOUR
 from engine import Board, Candidate, Decision
 from engine.decision import Basis
-from engine.evaluation.review import Mistake
+from engine.variants.three.apprentice.strength import Strength
 
 
 def areas(png, size, colour):
@@ -53,7 +54,28 @@ def test_the_score_is_written_out():
     assert areas(another, 3, INK)[3] > 1.2 * areas(one, 3, INK)[3]
 
 
-def test_a_mistake_is_red_and_the_better_move_green():
-    png = pictures.mistake_picture(Mistake(Board.from_moves([0]), 1, 4, "lost"))
-    expected = {X_COLOUR: {0}, RED: {1}, GREEN: {4}, O_COLOUR: set()}
+def test_a_move_is_framed_and_the_advised_cell_is_gold():
+    png = pictures.move_picture(Board.from_moves([0]), played=1, advised=4)
+    expected = {X_COLOUR: {0}, O_COLOUR: {1}, INK: {1}, GOLD: {4}, MARK: {0, 1}}
     assert {colour: cells_with(png, 3, colour) for colour in expected} == expected
+
+
+@pytest.mark.parametrize("tile", [X_COLOUR, O_COLOUR])
+def test_a_mark_has_three_times_the_contrast_of_its_tile(tile):
+    def luminance(colour):
+        linear = ((np.array(ImageColor.getrgb(colour)) / 255 + 0.055) / 1.055) ** 2.4
+        return linear @ (0.2126, 0.7152, 0.0722)
+
+    assert (luminance(MARK) + 0.05) / (luminance(tile) + 0.05) > 3
+
+
+def test_the_chart_draws_each_strength_at_its_height_and_age():
+    png = strength_chart([(0, Strength(0.25, 0, 1)), (50, Strength(0.5, 1, 0))], age=100)
+    pixels = np.asarray(Image.open(io.BytesIO(png)).convert("RGB"))
+
+    def height(colour, across):
+        return np.flatnonzero((pixels[:, across] == ImageColor.getrgb(colour)).all(axis=1)).mean()
+
+    bottom, top = height(GOLD, 200), height(GOLD, 500)
+    shares = [(bottom - height(GREEN, across)) / (bottom - top) for across in (200, 500)]
+    assert shares == pytest.approx([0.25, 0.5], abs=0.01)

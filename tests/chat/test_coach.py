@@ -7,7 +7,7 @@ from PIL import Image
 from engine import Board, choose_move
 from engine.variants import DEFAULT_VARIANT
 from tests.chat.world import as_user_install, private
-from tests.messages import labels, position, text
+from tests.messages import button_id, buttons, position, text
 
 
 async def picture(world, result):
@@ -17,7 +17,6 @@ async def picture(world, result):
 
 async def test_why_shows_the_numbers_that_were_used_even_after_a_retrain(world):
     board = await world.start()
-    assert "Why?" not in labels(board)
     await world.click(world.alice, board, 0)
     ((seed,),) = world.sql("SELECT seed FROM games")
     log = await world.services.models.log(DEFAULT_VARIANT)
@@ -45,9 +44,14 @@ async def test_a_hint_is_private_marks_the_game_and_leaves_the_board_playable(wo
     del world.services.moves.decide
     assert "someone else's" in private(await world.click(world.bob, board, "Hint"))
     assert world.sql("SELECT helped FROM games") == [(0,)]
-    assert "try cell 3" in private(await world.click(world.alice, board, "Hint"))
+    forged = button_id(board, "Hint").replace("hint", "figures").replace(":0:0", ":4:0")
+    assert "don't have" in private(await world.press(world.alice, board, forged))
+    hint = (await world.click(world.alice, board, "Hint")).response
+    assert text(hint) == "### Hint: try cell 3 (row 1, column 3)\nIt completes your line, and wins."
     await world.click(world.alice, board, 2)
     assert position(board).startswith("XXX")
+    await world.click(world.alice, hint, "All the figures")  # These are still the hint's figures.
+    assert all(part in text(hint) for part in ("⭐ **3**", "counted for ❌", "not a chance"))
     assert "Played with hints" in text(board)
 
 
@@ -57,12 +61,20 @@ async def test_review_names_the_losing_move_and_the_missed_win(world):
     for cell in (0, 8, 2, 6):
         await world.click(world.alice, board, cell)
     result = await world.click(world.alice, board, "Review")
-    review = private(result).splitlines()
-    assert "Move 2" in review[1]
-    assert "cell 2 loses against best play. Cell 5 was better" in review[1]
-    assert "cell 9 let the win go" in review[2]
-    assert "cell 7 loses against best play. Cell 6 was better" in review[-2]
-    assert (await picture(world, result)).size == (660, 660)
+    review = result.response
+    assert "cell 7 loses against best play. Cell 6 was better" in private(result)
+    assert "A missed block" in text(review)
+    assert (await picture(world, result)).size == (330, 330)
+    steps = []
+    while not buttons(review)[0].get("disabled"):
+        await world.click(world.alice, review, "Previous")
+        steps.insert(0, text(review))
+    assert all(f"**Move {number}**" in step for number, step in enumerate(steps, 1))
+    assert "cell 2 loses against best play. Cell 5 was better" in steps[1]
+    assert "cell 9 let the win go" in steps[2]
+    assert ("better" in steps[0], len(review.attachments)) == (False, 1)
+    await world.click(world.alice, review, "Next")
+    assert text(review) == steps[1]
 
 
 async def test_review_of_a_perfect_game(world):
@@ -96,7 +108,8 @@ async def test_a_hint_in_a_lost_position_says_so_and_stars_nothing(world):
     board = await world.start(first="ai")
     await world.click(world.alice, board, 1)
     del world.services.moves.decide
-    hint = private(await world.click(world.alice, board, "Hint"))
+    hint = private(result := await world.click(world.alice, board, "Hint"))
     assert "cell 9 holds out longest" in hint
-    assert "Every move that the AI knows here loses" in hint
-    assert "⭐" not in hint
+    assert "Every move loses" in hint
+    await world.click(world.alice, result.response, "All the figures")
+    assert "⭐" not in text(result.response)

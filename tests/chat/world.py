@@ -7,8 +7,10 @@ import discord
 import simcord
 
 from bot import Settings, create_bot
+from engine import Board
 from engine.decision import Basis, Decision
-from tests.messages import button_id, buttons, free_cells, text
+from engine.variants.three import solver
+from tests.messages import button_id, buttons, free_cells, position, text
 from tests.sql import sql
 
 GAMES = 32_000
@@ -63,6 +65,12 @@ class World:
             result = await who.click(message, custom_id=live["custom_id"])
         assert result.acknowledged
         return result
+
+    async def resign(self, who, board):
+        """Press Resign, and say yes if it asks."""
+        asks = "askresign" in button_id(board, "Resign")
+        result = await self.click(who, board, "Resign")
+        return await self.click(who, result.response, "Resign") if asks else result
 
     async def play_out(self, who, message):
         while free := free_cells(message):
@@ -208,3 +216,9 @@ def private(result):
 def as_user_install(payload):
     payload["authorizing_integration_owners"] = {"1": payload["member"]["user"]["id"]}
     payload["member"]["permissions"] = str(1 << 50)  # This is Use External Apps.
+
+
+async def play_perfectly(world, who, message, rng):
+    while free_cells(message):
+        best = solver.best_moves(Board.parse(position(message)))
+        await world.click(who, message, rng.choice(best))

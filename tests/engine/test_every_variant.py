@@ -22,7 +22,8 @@ def variant(request):
 
 @cache
 def log_of(variant, games):
-    return SelfPlayLog.generate(games, seed=1, size=variant.start.size)
+    size = variant.start.size
+    return SelfPlayLog.generate(games, 1, size) if games else SelfPlayLog.from_games([], size)
 
 
 def random_game(variant, seed):
@@ -70,6 +71,12 @@ def test_exactly_the_legal_moves_can_be_played(variant):
                 position.play(cell)
 
 
+def test_a_threat_is_a_move_that_wins(variant):
+    for position in (p for seed in range(20) for p in random_game(variant, seed)[1]):
+        wins = tuple(cell for cell in position.legal_moves if position.play(cell).winner)
+        assert position.threats(position.turn) == wins
+
+
 def test_positions_are_values(variant):
     positions = {p for seed in range(50) for p in random_game(variant, seed)[1]}
     assert len({position.fingerprint for position in positions}) == len(positions)
@@ -90,11 +97,14 @@ def test_every_logged_game_is_legal_complete_and_counted(variant):
 
 
 @pytest.mark.parametrize(("variant", "level"), EVERY_LEVEL, ids=lambda v: getattr(v, "key", v))
-def test_a_seed_repeats_a_whole_legal_game_even_on_a_log_of_one(variant, level, backend):
+@pytest.mark.parametrize("games", [0, 1])
+def test_a_seed_repeats_a_whole_legal_game_even_on_a_tiny_log(variant, level, games, backend):
     def game():
         position, decisions = variant.start, []
         while not position.is_over:
-            decision = choose_move(position, log_of(variant, 1), level, seed=-3, network=backend)
+            decision = choose_move(
+                position, log_of(variant, games), level, seed=-3, network=backend
+            )
             assert tuple(c.cell for c in decision.candidates) == position.legal_moves
             assert Decision.from_json(decision.to_json()) == decision
             position = position.play(decision.move)

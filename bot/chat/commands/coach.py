@@ -1,10 +1,13 @@
-"""The buttons that explain: Why?, Hint and Review."""
+"""The buttons that explain: Why?, Hint and Review, and those on their answers."""
 
 from bot.chat.board_updater import BoardUpdater
 from bot.chat.interactions.reply import Reply
 from bot.chat.views.buttons import ButtonId
-from bot.chat.views.reasoning import MOST_MISTAKES, hint_view, review_view, why_view
+from bot.chat.views.parts import View
+from bot.chat.views.reasoning import figures_view, hint_view, why_view
+from bot.chat.views.review import review_view
 from bot.domain.game import Game
+from bot.errors import Refusal
 from bot.services import Services
 from bot.services.moves import asker
 
@@ -21,24 +24,40 @@ class Coach:
     async def why(self, reply: Reply, _: ButtonId, game: Game) -> None:
         board, decision = game.last_decision()
         png = await self._painter.decision(board, decision, asker(game, reply.user_id))
-        await reply.post(why_view(reply.t, decision), png=png)
+        await reply.post(why_view(reply.t, game, board, decision), png=png)
 
     async def hint(self, reply: Reply, _: ButtonId, game: Game) -> None:
         helped, decision = await self._turns.hint(game, reply.user_id)
-        png = await self._painter.decision(game.board, decision, asker(game))
+        png = await self._painter.move(game.board, asker(game), advised=decision.move)
         if not game.helped and not game.reachable:
             # The board has to say so now, and here only a click can edit it.
             await self._boards.update(reply, helped)
-        await reply.post(hint_view(reply.t, decision), png=png)
+        await reply.post(hint_view(reply.t, game, decision), png=png)
+
+    async def figures(self, reply: Reply, button: ButtonId, game: Game) -> None:
+        board, decision = await self._turns.hint_again(game, reply.user_id, ply=button.step)
+        png = await self._painter.decision(board, decision, asker(game))
+        await reply.update(figures_view(reply.t, game, board, decision), png=png)
 
     async def review(self, reply: Reply, _: ButtonId, game: Game) -> None:
+        view, png = await self._review(reply, game, None)
+        await reply.post(view, png=png)
+
+    async def review_step(self, reply: Reply, button: ButtonId, game: Game) -> None:
+        await reply.update(*await self._review(reply, game, button.step))
+
+    async def _review(self, reply: Reply, game: Game, ply: int | None) -> tuple[View, bytes]:
         game.check_over()
-        mistakes = await self._moves.review(game, reply.user_id)
-        if not mistakes:
-            await reply.post(review_view(reply.t, game, mistakes, None))
-            return
-        # The picture shows the reader's own last mistake, since the earlier ones were forgiven.
-        own = [m for m in mistakes[-MOST_MISTAKES:] if game.player(m.board.turn) == reply.user_id]
-        last = (own or mistakes)[-1]
-        png = await self._painter.mistake(last, asker(game, reply.user_id))
-        await reply.post(review_view(reply.t, game, mistakes, last), png=png)
+        if (ply or 0) >= len(game.moves):
+            raise Refusal("unknown_button")
+        mistakes = {m.board.ply: m for m in await self._moves.review(game, reply.user_id)}
+        if ply is None:  # It opens at the reader's last mistake, since earlier ones were forgiven.
+            own = [at for at, m in mistakes.items() if game.player(m.board.turn) == reply.user_id]
+            ply = max(own or mistakes, default=0)
+        png = await self._painter.move(
+            game.board_after(ply),
+            asker(game, reply.user_id),
+            played=game.moves[ply],
+            advised=mistakes[ply].better if ply in mistakes else None,
+        )
+        return review_view(reply.t, game, mistakes, ply), png

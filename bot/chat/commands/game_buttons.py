@@ -8,13 +8,16 @@ from bot.chat.commands.coach import Coach
 from bot.chat.interactions.access import request_to_play
 from bot.chat.interactions.reply import Reply
 from bot.chat.interactions.router import ButtonRouter
+from bot.chat.views.board import confirm_resign_view
 from bot.chat.views.buttons import Action, ButtonId
+from bot.chat.views.parts import card
 from bot.domain.game import Ending, Game
 from bot.errors import Refusal
 from bot.services import Services
 
 GameHandler = Callable[[Reply, ButtonId, Game], Awaitable[Game | None]]
 """A handler gives the game to draw in the clicked message, or None if it has answered itself."""
+AsideHandler = Callable[[Reply, ButtonId, Game], Awaitable[None]]
 
 
 class GameButtons:
@@ -30,9 +33,15 @@ class GameButtons:
         def on(action: Action, handler: GameHandler, *, free: bool = False) -> None:
             router.register(action, partial(self._click, handler), free=free)
 
+        def beside(action: Action, handler: AsideHandler, *, free: bool = False) -> None:
+            router.register(action, partial(self._click_beside, handler), free=free)
+
         coach = Coach(self._services, self._boards)
         on(Action.CELL, self._cell, free=True)
         on(Action.RESIGN, self._resign, free=True)
+        on(Action.ASK_RESIGN, self._ask_resign, free=True)
+        beside(Action.CONFIRM_RESIGN, self._confirm_resign, free=True)
+        beside(Action.PLAY_ON, self._play_on, free=True)
         on(Action.ACCEPT, self._accept, free=True)
         on(Action.DECLINE, partial(self._withdraw, Ending.DECLINED), free=True)
         on(Action.CANCEL, partial(self._withdraw, Ending.CANCELLED), free=True)
@@ -40,6 +49,8 @@ class GameButtons:
         on(Action.WHY, coach.why)
         on(Action.HINT, coach.hint)
         on(Action.REVIEW, coach.review)
+        beside(Action.FIGURES, coach.figures)
+        beside(Action.REVIEW_STEP, coach.review_step)
 
     async def _click(self, handler: GameHandler, reply: Reply, button: ButtonId) -> None:
         with self._boards.watching(button.subject):
@@ -58,11 +69,40 @@ class GameButtons:
             if to_draw := game if ran_out else await handler(reply, button, game):
                 await self._boards.update(reply, to_draw)
 
+    async def _click_beside(self, handler: AsideHandler, reply: Reply, button: ButtonId) -> None:
+        """For a button on a private message about a game, in which no board must be drawn."""
+        game = await self._turns.get(button.subject)
+        if game.damaged:
+            raise Refusal("damaged_game")
+        if game.guild_id != reply.guild_id:
+            raise Refusal("unknown_button")
+        await handler(reply, button, await self._services.deadlines.enforce(game))
+
     async def _cell(self, reply: Reply, button: ButtonId, game: Game) -> Game:
         return await self._turns.move(game, reply.user_id, ply=button.step, cell=button.value)
 
     async def _resign(self, reply: Reply, _: ButtonId, game: Game) -> Game:
         return await self._turns.change(game, lambda game: game.resigned(reply.user_id))
+
+    async def _ask_resign(self, reply: Reply, _: ButtonId, game: Game) -> Game | None:
+        if game.resigned(reply.user_id) == game:  # It is over, and the message is out of date.
+            return game
+        await reply.post(confirm_resign_view(reply.t, game))
+        return None
+
+    async def _confirm_resign(self, reply: Reply, _: ButtonId, game: Game) -> None:
+        def resigned(game: Game) -> Game:
+            if (after := game.resigned(reply.user_id)) == game:
+                raise Refusal("over")
+            return after
+
+        game = await self._turns.change(game, resigned, redraw=True)
+        await reply.update(card(reply.t("resign.done")))
+        if not game.reachable:  # Its board cannot be edited from here, so post the result.
+            await self._boards.post(reply, game)
+
+    async def _play_on(self, reply: Reply, _: ButtonId, game: Game) -> None:
+        await reply.update(card(reply.t("refused.over" if game.ending else "resign.not_done")))
 
     async def _accept(self, reply: Reply, _: ButtonId, game: Game) -> Game:
         return await self._lobby.accept(game, await request_to_play(reply, self._services))

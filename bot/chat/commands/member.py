@@ -1,8 +1,9 @@
-"""`/ttt`: a person's record, the leaderboard, their open games, and help."""
+"""`/ttt`: a person's record, the leaderboard, their open games, the apprentice, and help."""
 
 import discord
 from discord import app_commands
 
+from bot.chat.commands.apprentice import ApprenticeCard
 from bot.chat.commands.describe import BOARDS, about, options
 from bot.chat.commands.game_list import GameList
 from bot.chat.interactions.reply import Reply
@@ -11,6 +12,7 @@ from bot.chat.interactions.runner import InteractionRunner
 from bot.chat.views.buttons import Action, ButtonId
 from bot.chat.views.parts import View, card
 from bot.chat.views.records import confirm_erase_view, leaderboard_view, stats_view
+from bot.domain.apprentice import LONGEST_NAME
 from bot.domain.game import NO_GUILD
 from bot.errors import Refusal
 from bot.services import Services
@@ -25,6 +27,7 @@ class MemberCommands(app_commands.Group):
         self._records = services.records
         self._runner = runner
         self._game_list = game_list
+        self._apprentice = ApprenticeCard(services)
 
     @app_commands.command(description=about("stats"))
     @options("stats")
@@ -47,11 +50,21 @@ class MemberCommands(app_commands.Group):
     async def games(self, interaction: discord.Interaction) -> None:
         await self._runner.show(interaction, self._game_list.view)
 
+    @app_commands.command(description=about("apprentice"))
+    @options("apprentice")
+    async def apprentice(
+        self,
+        interaction: discord.Interaction,
+        name: app_commands.Range[str, 1, LONGEST_NAME] | None = None,
+    ) -> None:
+        await self._runner.serve(interaction, lambda reply: self._apprentice.show(reply, name))
+
     @app_commands.command(description=about("help"))
     async def help(self, interaction: discord.Interaction) -> None:
         await self._runner.show(interaction, self._help)
 
     def register(self, router: ButtonRouter) -> None:
+        self._apprentice.register(router)
         router.register(Action.LEADERS, self._turn_page)
         router.register(Action.ERASE, self._confirm_erase)
         router.register(Action.ERASED, self._erase)

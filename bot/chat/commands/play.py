@@ -1,4 +1,4 @@
-"""`/tictactoe`."""
+"""`/tictactoe`, and the buttons that start a game like it."""
 
 from typing import Any, cast, get_args
 
@@ -9,11 +9,14 @@ from bot.chat.board_updater import BoardUpdater
 from bot.chat.commands.describe import BOARDS, about, choices, options
 from bot.chat.interactions.access import check_guest, check_others_can_see, request_to_play
 from bot.chat.interactions.reply import Reply
+from bot.chat.interactions.router import ButtonRouter
 from bot.chat.interactions.runner import InteractionRunner
+from bot.chat.views.buttons import Action, ButtonId
+from bot.domain.next_steps import LEVEL_CODES
 from bot.errors import Refusal
 from bot.services import Services
 from bot.services.lobby import First
-from engine.variants import BY_KEY, DEFAULT_VARIANT, LEVELS, AnyVariant
+from engine.variants import BY_ID, BY_KEY, DEFAULT_VARIANT, LEVELS, AnyVariant
 
 
 class PlayCommands:
@@ -48,6 +51,15 @@ class PlayCommands:
             )
 
         return tictactoe
+
+    def register(self, router: ButtonRouter) -> None:
+        router.register(Action.PLAY, self._play)
+
+    async def _play(self, reply: Reply, button: ButtonId) -> None:
+        """Whoever clicks gets a game of their own, as if they had typed the command."""
+        if button.step not in BY_ID or button.value >= len(LEVEL_CODES):
+            raise Refusal("unknown_button")
+        await self._start(reply, None, LEVEL_CODES[button.value], "me", BY_ID[button.step], False)
 
     async def _start(
         self,

@@ -6,7 +6,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import discord
 
@@ -45,6 +45,7 @@ class Reply:
         self.user_id = interaction.user.id
         self.guild_id = interaction.guild_id or NO_GUILD
         self.channel_id = interaction.channel_id or 0
+        self.place = self.guild_id or self.channel_id
         self.t = texts_for(interaction.locale.value)
         self.arrived = time.monotonic()
         self._private = private
@@ -66,11 +67,12 @@ class Reply:
             except UNREACHABLE as error:
                 logger.warning("Could not defer an interaction: %s", brief(error))
 
-    async def update(self, view: View) -> None:
-        """Replace the message whose button was clicked."""
+    async def update(self, view: View, png: bytes | None = None) -> None:
+        """Replace the message whose button was clicked, and its picture."""
+        response = self.interaction.response
         async with self._lock:
-            if not await self._first(lambda: self.interaction.response.edit_message(view=view)):
-                await self._edit_original(view)
+            if not await self._first(lambda: response.edit_message(view=view, **_replacing(png))):
+                await self._edit_original(view, png)
 
     async def post(
         self, view: View, *, private: bool = True, png: bytes | None = None, ping: int | None = None
@@ -78,14 +80,10 @@ class Reply:
         """Send a new message. It notifies nobody but `ping`."""
         interaction, message_id = self.interaction, None
 
-        def files() -> list[discord.File]:
-            """A request uses its files up, so each try needs its own."""
-            return [discord.File(io.BytesIO(png), PICTURE)] if png else []
-
         async def respond() -> None:
             nonlocal message_id
             sent = await interaction.response.send_message(
-                view=view, ephemeral=private, files=files(), allowed_mentions=only(ping)
+                view=view, ephemeral=private, files=_files(png), allowed_mentions=only(ping)
             )
             message_id = sent.message_id
 
@@ -96,7 +94,7 @@ class Reply:
             placeholder, self._placeholder = self._placeholder, False
             if placeholder and private == self._private:
                 filled = await _send(
-                    lambda: interaction.edit_original_response(view=view, attachments=files())
+                    lambda: interaction.edit_original_response(view=view, attachments=_files(png))
                 )
                 return Posted(filled.id, self._edit_original, notified=False)
             if placeholder:
@@ -106,7 +104,7 @@ class Reply:
                 lambda: interaction.followup.send(
                     view=view,
                     ephemeral=private,
-                    files=files(),
+                    files=_files(png),
                     allowed_mentions=only(ping),
                     wait=True,
                 ),
@@ -142,8 +140,17 @@ class Reply:
         ANSWER_TIME.observe(time.monotonic() - self.arrived)
         return ours
 
-    async def _edit_original(self, view: View) -> None:
-        await _send(lambda: self.interaction.edit_original_response(view=view))
+    async def _edit_original(self, view: View, png: bytes | None = None) -> None:
+        await _send(lambda: self.interaction.edit_original_response(view=view, **_replacing(png)))
+
+
+def _files(png: bytes | None) -> list[discord.File]:
+    """A request uses its files up, so each try needs its own."""
+    return [discord.File(io.BytesIO(png), PICTURE)] if png else []
+
+
+def _replacing(png: bytes | None) -> dict[str, Any]:
+    return {"attachments": _files(png)} if png else {}
 
 
 def only(user_id: int | None) -> discord.AllowedMentions:

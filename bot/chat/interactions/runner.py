@@ -105,7 +105,7 @@ class InteractionRunner:
         try:
             if self._closing:
                 raise Refusal("restarting")
-            with self._limits.admit(reply.user_id, reply.guild_id or reply.channel_id):
+            with self._limits.admit(reply.user_id, reply.place):
                 if reply.interaction.type is discord.InteractionType.application_command:
                     self._limits.charge(reply.user_id)
                 await handler(reply)

@@ -1,5 +1,6 @@
 """What admins see: the log, a retrain and the bot's status."""
 
+from bot.chat.views.cells import faces
 from bot.chat.views.parts import View, card, lines
 from bot.domain.guild_settings import GuildSettings
 from bot.domain.logs import LogInfo
@@ -73,7 +74,7 @@ def settings_view(t: Texts, server: GuildSettings) -> View:
         "roles": ", ".join(f"<@&{role}>" for role in server.roles) or t("settings.anyone"),
         "level": t(f"level.{server.level}"),
         "move_time": t.duration(server.move_time),
-        "marks": f"{server.x_face} {server.o_face}",
+        "marks": " ".join(faces(server.x_face, server.o_face).values()),
         "colour": f"`#{server.colour:06X}`",
         "language": language,
         "open_games": server.open_games,

@@ -3,16 +3,16 @@
 from discord import ButtonStyle
 
 from bot.chat.views.buttons import Action, ButtonId
+from bot.chat.views.cells import cell_rows, faces, place_of
 from bot.chat.views.parts import Component, View, card, lines, row
 from bot.domain.game import AI, Game
-from bot.domain.guild_settings import FREE_FACE
+from bot.domain.next_steps import LEVEL_CODES, Step, is_best_possible, next_steps
 from bot.i18n import RelativeTime, Texts, texts_for
 from engine.position import Mark, other
 
 STYLES = {
     Action.ACCEPT: ButtonStyle.success,
     Action.REMATCH: ButtonStyle.primary,
-    Action.RESIGN: ButtonStyle.danger,
 }
 
 
@@ -22,8 +22,19 @@ def board_view(game: Game) -> View:
     header = lines(f"### {title}", players(t, game))
     if game.invited:
         return card(header, *_invitation(t, game), colour=game.colour)
-    status = lines(f"**{_status(t, game)}**", _rematch(t, game), _footnote(t, game))
-    return card(header, *_cells(game), status, *_controls(t, game), colour=game.colour)
+    status = lines(
+        f"**{_status(t, game)}**", _moral(t, game), _rematch(t, game), _footnote(t, game)
+    )
+    return card(header, *cell_rows(game), status, *_controls(t, game), colour=game.colour)
+
+
+def confirm_resign_view(t: Texts, game: Game) -> View:
+    play_on = _button(t, game, Action.PLAY_ON)
+    resign = ButtonId(Action.CONFIRM_RESIGN, game.id)
+    return card(
+        t("resign.question", link=game.link),
+        row(play_on, resign.button(t("button.resign"), style=ButtonStyle.danger)),
+    )
 
 
 def ping_view(game: Game, user_id: int) -> View:
@@ -37,17 +48,18 @@ def players(t: Texts, game: Game) -> str:
 
 
 def face(game: Game, mark: Mark) -> str:
-    return game.x_face if mark == "X" else game.o_face
+    return faces(game.x_face, game.o_face)[mark]
 
 
 def name(t: Texts, game: Game, mark: Mark) -> str:
     if game.player(mark) == AI:
-        return t("board.ai", level=t(f"level.{game.level}"))
+        level = t(f"level.{game.level}")
+        return f"{game.ai_name} ({level})" if game.ai_name else t("board.ai", level=level)
     return _mention(t, game.player(mark))
 
 
 def _mention(t: Texts, user_id: int | None) -> str:
-    """No name that a person typed ever reaches a message."""
+    """No name that a person has given themselves ever reaches a message."""
     return f"<@{user_id}>" if user_id else t("board.someone")
 
 
@@ -72,24 +84,6 @@ def _invitation(t: Texts, game: Game) -> list[str | Component]:
     ]
 
 
-def _cells(game: Game) -> list[Component]:
-    faces = {"X": game.x_face, "O": game.o_face, ".": FREE_FACE}
-    styles = dict.fromkeys(game.moves[-1:], ButtonStyle.primary)
-    styles |= dict.fromkeys(game.board.winning_cells, ButtonStyle.success)
-    # No cell is disabled during play. Discord would fade its mark, and after a crash a click is
-    # what wakes the AI.
-    buttons = [
-        ButtonId(Action.CELL, game.id, len(game.moves), cell).button(
-            emoji=faces[mark],
-            style=styles.get(cell, ButtonStyle.secondary),
-            disabled=game.ending is not None,
-        )
-        for cell, mark in enumerate(game.board.cells)
-    ]
-    width = game.board.size
-    return [row(*buttons[i : i + width]) for i in range(0, len(buttons), width)]
-
-
 def _status(t: Texts, game: Game) -> str:
     if game.winner:
         winner, loser = name(t, game, game.winner), name(t, game, other(game.winner))
@@ -99,6 +93,21 @@ def _status(t: Texts, game: Game) -> str:
     turn = game.board.turn
     key = "board.thinking" if game.ai_to_move else "board.turn"
     return t(key, mark=face(game, turn), player=name(t, game, turn))
+
+
+def _moral(t: Texts, game: Game) -> str | None:
+    """What the apprentice has learned from the game, or what the player might."""
+    if is_best_possible(game):
+        return t("board.best_possible")
+    if not (game.is_against_apprentice and game.ending):
+        return None
+    number = game.lesson_number
+    if game.lesson in ("loses", "wins") and 0 < number <= len(game.moves):
+        cell = game.moves[number - 1]
+        where = place_of(t, game.board, cell)
+        return "🎓 " + t(f"lesson.{game.lesson}", cell=cell + 1, place=where, number=number)
+    kind = game.lesson if game.lesson in ("positions", "nothing") else "unfinished"
+    return "🎓 " + t(f"lesson.{kind}", count=number)
 
 
 def _rematch(t: Texts, game: Game) -> str | None:
@@ -112,7 +121,8 @@ def _footnote(t: Texts, game: Game) -> str | None:
     notes = []
     if game.moves:
         mark = face(game, other(game.board.turn))
-        notes.append(t("board.last_move", mark=mark, cell=game.moves[-1] + 1))
+        last = t("board.last_move", mark=mark, cell=game.moves[-1] + 1)
+        notes.append(f"{last} ({place_of(t, game.board, game.moves[-1])})")
     if game.move_due_at:
         notes.append(t("board.clock", when=RelativeTime(game.move_due_at)))
     elif game.expires_at:
@@ -123,15 +133,26 @@ def _footnote(t: Texts, game: Game) -> str | None:
 
 
 def _controls(t: Texts, game: Game) -> list[Component]:
-    offered = {
-        Action.REMATCH: game.allows_rematch,
-        Action.REVIEW: game.ending and game.moves,
-        Action.HINT: not game.ending and not game.is_duel,
-        Action.WHY: game.reasoning,
-        Action.RESIGN: not game.ending,
-    }
-    buttons = [_button(t, game, action) for action, shown in offered.items() if shown]
-    return [row(*buttons)] if buttons else []
+    if game.ending:
+        offered = {
+            Action.REMATCH: game.allows_rematch,
+            Action.REVIEW: game.moves,
+            Action.WHY: game.reasoning,
+        }
+        buttons = [_button(t, game, action) for action, shown in offered.items() if shown]
+        steps = [_step_button(t, game, step) for step in next_steps(game)]
+        return [row(*each) for each in (buttons, steps) if each]
+    # Each keeps its place for the whole game, so that no finger lands on Resign by habit.
+    why = ButtonId(Action.WHY, game.id).button(t("button.why"), disabled=not game.reasoning)
+    coaching = [] if game.is_duel else [_button(t, game, Action.HINT), why]
+    resign = Action.ASK_RESIGN if game.moves else Action.RESIGN
+    return [row(*coaching, _button(t, game, resign, "resign"))]
+
+
+def _step_button(t: Texts, game: Game, step: Step) -> Component:
+    what = t(f"level.{step.level}") if step.variant is game.variant else step.variant.name
+    button_id = ButtonId(Action.PLAY, game.id, step.variant.id, LEVEL_CODES.index(step.level))
+    return button_id.button(t("button.play", what=what))
 
 
 def _button(t: Texts, game: Game, action: Action, label: str | None = None) -> Component:

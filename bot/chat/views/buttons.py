@@ -12,7 +12,7 @@ from bot.errors import Refusal
 
 _ID = re.compile(r"ttt:1:([a-z]+):([0-9]{1,19}):([0-9]{1,19}):([0-9]{1,6})")
 _LARGEST = 2**63 - 1
-"""SQLite holds no larger number."""
+"""The database holds no larger number."""
 
 
 class Action(StrEnum):
@@ -20,10 +20,16 @@ class Action(StrEnum):
 
     CELL = "cell"
     RESIGN = "resign"
+    ASK_RESIGN = "askresign"
+    CONFIRM_RESIGN = "confirmresign"
+    PLAY_ON = "playon"
+    PLAY = "play"
     REMATCH = "rematch"
     WHY = "why"
     HINT = "hint"
     REVIEW = "review"
+    FIGURES = "figures"
+    REVIEW_STEP = "step"
     ACCEPT = "accept"
     DECLINE = "decline"
     CANCEL = "cancel"
@@ -34,6 +40,11 @@ class Action(StrEnum):
     ERASE = "erase"
     ERASED = "erased"
     KEEP = "keep"
+
+    SHARE_APPRENTICE = "shareapprentice"
+    ASK_RESET = "askreset"
+    RESET = "reset"
+    SHOW_APPRENTICE = "apprentice"
 
     END = "end"
     END_INVITATION = "endinvitation"
@@ -59,9 +70,9 @@ class ButtonId(NamedTuple):
     subject: int
     """This is the game, or 0."""
     step: int = 0
-    """For a cell, this is the number of marks on its board. For a list, the variant or member."""
+    """This is the number of marks on the board in question, or else a variant or a member."""
     value: int = 0
-    """This is the cell, the page, or for Leave a `Listed`."""
+    """This is the cell, the page, a level's code, or for Leave a `Listed`."""
 
     @classmethod
     def parse(cls, custom_id: str) -> Self:

@@ -1,26 +1,44 @@
-"""Why?, Hint and Review: a picture, and the same facts in words."""
+"""Why? and Hint: a picture, and the same facts in words."""
 
-from bot.chat.views.board import face, name
-from bot.chat.views.parts import View, card, lines, picture
+from bot.chat.views.board import face
+from bot.chat.views.buttons import Action, ButtonId
+from bot.chat.views.cells import place_of
+from bot.chat.views.parts import View, card, lines, picture, row
 from bot.domain.game import Game
 from bot.i18n import Texts
 from engine.decision import Basis, Candidate, Decision, Tag
-from engine.evaluation.review import Mistake
-
-MOST_MISTAKES = 10
-"""A message holds 4,000 characters, and the last mistakes are the ones that decided it."""
+from engine.evaluation.tactics import reason_for
+from engine.position import Position
 
 
-def why_view(t: Texts, decision: Decision) -> View:
-    return _decision_view(t, t("why.title", cell=decision.move + 1), decision)
+def hint_view(t: Texts, game: Game, decision: Decision) -> View:
+    """The move, one reason and a picture, which together fit a phone's screen."""
+    board = game.board
+    reason = t(f"reason.{reason_for(board, decision)}")
+    return card(
+        lines(_title(t, _hint_title(decision), board, decision), reason),
+        picture(t("why.hint_alt", cell=decision.move + 1)),
+        row(ButtonId(Action.FIGURES, game.id, board.ply).button(t("button.figures"))),
+    )
 
 
-def hint_view(t: Texts, decision: Decision) -> View:
-    title = "why.hopeless_title" if decision.is_hopeless else "why.hint_title"
-    return _decision_view(t, t(title, cell=decision.move + 1), decision)
+def figures_view(t: Texts, game: Game, board: Position, decision: Decision) -> View:
+    return _decision_view(t, _hint_title(decision), game, board, decision)
 
 
-def _decision_view(t: Texts, title: str, decision: Decision) -> View:
+def why_view(t: Texts, game: Game, board: Position, decision: Decision) -> View:
+    return _decision_view(t, "why.title", game, board, decision)
+
+
+def _hint_title(decision: Decision) -> str:
+    return "why.hopeless_title" if decision.is_hopeless else "why.hint_title"
+
+
+def _title(t: Texts, key: str, board: Position, decision: Decision) -> str:
+    return f"### {t(key, cell=decision.move + 1)} ({place_of(t, board, decision.move)})"
+
+
+def _decision_view(t: Texts, title: str, game: Game, board: Position, decision: Decision) -> View:
     ranked = sorted(decision.candidates, key=lambda c: (c.cell != decision.move, -(c.score or 0)))
     signs = dict.fromkeys(decision.filtered_out(), "🚫")
     if not decision.is_hopeless:
@@ -29,12 +47,12 @@ def _decision_view(t: Texts, title: str, decision: Decision) -> View:
     for c in ranked:
         rows.setdefault((signs.get(c.cell, "▫️"), _facts(t, c)), []).append(str(c.cell + 1))
     return card(
-        lines(f"### {title}", _how_it_chose(t, decision)),
+        lines(_title(t, title, board, decision), _how_it_chose(t, decision)),
         picture(t("why.alt")),
         lines(
             *(f"{sign} **{', '.join(cells)}** · {facts}" for (sign, facts), cells in rows.items())
         ),
-        f"-# {t('why.legend')}",
+        "-# " + t("why.legend", mark=face(game, board.turn)),
     )
 
 
@@ -46,18 +64,6 @@ def _how_it_chose(t: Texts, decision: Decision) -> str:
     return f"{t(f'filter.{found}')} {scoring}"
 
 
-def review_view(t: Texts, game: Game, mistakes: list[Mistake], pictured: Mistake | None) -> View:
-    title = f"### {t('review.title')}"
-    if pictured is None:
-        return card(title, t("review.flawless" if game.variant.solved else "review.nothing_proved"))
-    return card(
-        title,
-        lines(*(_mistake(t, game, mistake) for mistake in mistakes[-MOST_MISTAKES:])),
-        picture(t("review.alt")),
-        "-# " + t("review.legend", number=pictured.board.ply + 1),
-    )
-
-
 def _facts(t: Texts, c: Candidate) -> str:
     facts = [t("why.games", wins=c.wins, draws=c.draws, losses=c.losses)] if c.games else []
     if c.score is not None:
@@ -67,14 +73,3 @@ def _facts(t: Texts, c: Candidate) -> str:
     if found:
         facts.append(", ".join(t(f"tag.{tag}") for tag in sorted(found)))
     return " · ".join(facts)
-
-
-def _mistake(t: Texts, game: Game, mistake: Mistake) -> str:
-    mark = mistake.board.turn
-    return "- " + t(
-        f"review.{mistake.kind}",
-        number=mistake.board.ply + 1,
-        player=f"{face(game, mark)} {name(t, game, mark)}",
-        played=mistake.played + 1,
-        better=mistake.better + 1,
-    )

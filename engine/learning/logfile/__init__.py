@@ -1,19 +1,24 @@
-"""The article's CSV, in and out: a row for each move of each 3×3 game."""
+"""3×3 logs as files: the article's CSV, with a row for each move, or a list of games."""
 
 import gzip
 import zlib
 from collections.abc import Callable
+from itertools import chain, islice
 from pathlib import Path
 
 from engine.errors import EngineError
 from engine.files import replacing
+from engine.learning.logfile import move_lists
 from engine.learning.logfile.forks import NO_FORK, fork_plies
-from engine.learning.logfile.parsing import numbered_rows
+from engine.learning.logfile.parsing import holds_a_board, numbered_rows
 from engine.learning.logfile.replay import replay
-from engine.learning.logfile.rows import CELLS, SIZE, rows_of
-from engine.learning.selfplay import BATCH, UNPLAYED, Moves
+from engine.learning.logfile.rows import CELLS, EMPTY, SIZE, rows_of
+from engine.learning.logfile.text import numbered_lines, pieces_of
+from engine.learning.selfplay import BATCH, MAX_GAMES, UNPLAYED, Moves
 
 __all__ = ["SIZE", "read", "write"]
+
+MAX_TITLE_ROWS = 20
 
 
 def write(path: Path, games: Moves) -> None:
@@ -33,8 +38,29 @@ def write(path: Path, games: Moves) -> None:
 
 def read(path: Path, progress: Callable[[int], None]) -> Moves:
     try:
-        return replay(numbered_rows(path), progress)
+        return _read(path, progress)
     except EngineError as error:
         raise EngineError(f"Cannot import {path}: {error}") from None
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise EngineError(f"Cannot import {path}: the gzip data is damaged or cut off.") from None
+
+
+def _read(path: Path, progress: Callable[[int], None]) -> Moves:
+    lines = numbered_lines(path)
+    top = list(islice(lines, MAX_TITLE_ROWS + 1))
+    boards = [i for i, (_, line) in enumerate(top) if holds_a_board(line)]
+    games = [i for i, (_, line) in enumerate(top) if move_lists.is_meant_as_a_game(line)]
+    # Counting first refuses a file that is over the limit in seconds. A pipe can be read only once.
+    if games and not boards:
+        _check_count(sum(1 for _ in numbered_lines(path)) - games[0] if path.is_file() else 0)
+        moves = move_lists.read(chain(top[games[0] :], islice(lines, MAX_GAMES + 1)), progress)
+        _check_count(len(moves))
+        return moves
+    _check_count(sum(piece.count(EMPTY.text) for piece in pieces_of(path)) if path.is_file() else 0)
+    start = boards[0] if boards else MAX_TITLE_ROWS
+    return replay(numbered_rows(chain(top[start:], lines)), progress)
+
+
+def _check_count(games: int) -> None:
+    if games > MAX_GAMES:
+        raise EngineError(f"a log holds at most {MAX_GAMES:,} games. Import fewer.")

@@ -1,102 +1,31 @@
-"""Finding the rows in a file, however it was saved."""
+"""Reading the rows of the article's CSV, however a spreadsheet has saved them."""
 
 import csv
-import gzip
-import io
 import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
-from pathlib import Path
-from typing import cast
-
-import webencodings
+from collections.abc import Iterator
+from functools import lru_cache
 
 from engine.errors import EngineError
 from engine.learning.logfile.forks import NO_FORK
-from engine.learning.logfile.rows import CELLS, EMPTY, EXAMPLE, Row
-from engine.learning.selfplay import MAX_GAMES
+from engine.learning.logfile.rows import CELLS, EXAMPLE, Row
+from engine.learning.logfile.text import NOTHING, Lines
 
-MAX_BYTES = 1 << 30
-MAX_LINE = 4096
-MAX_TITLE_ROWS = 20
-MAX_BLANK_ROWS = 1 << 21  # This is twice the height of a spreadsheet.
-CHUNK = 1 << 20
-
-# Each kind of file begins with these bytes.
-_GZIP = b"\x1f\x8b"
-_ZIP_OR_OLD_EXCEL = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-
-_TOO_BIG = f"it is over the limit of {MAX_BYTES >> 30} GiB, unpacked. Import fewer games."
 _BOARD = re.compile(r"\[[^\]]*\]")
-_NOTHING = ' \t\r\n\xa0,;|"\x1a'
 
 
-def numbered_rows(path: Path) -> Iterator[tuple[int, Row]]:
-    if path.is_file():  # A pipe can be read only once.
-        _skim(path)
-    return _rows(_lines(_text(path)))
-
-
-def _text(path: Path) -> Iterator[str]:
-    """The file's text, a piece at a time."""
-    with path.open("rb") as raw:
-        start = raw.peek(4)
-        if start.startswith(_ZIP_OR_OLD_EXCEL):
-            raise EngineError("it is a workbook or a zip file. Save the sheet as CSV.")
-        stream = gzip.GzipFile(fileobj=raw) if start.startswith(_GZIP) else raw
-        pieces, _ = webencodings.iter_decode(iter(partial(stream.read, CHUNK), b""), "utf-8")
-        size = 0
-        for piece in cast(Iterator[str], pieces):
-            size += len(piece)
-            if size > MAX_BYTES:
-                raise EngineError(_TOO_BIG)
-            yield piece
-
-
-def _lines(pieces: Iterable[str]) -> Iterator[str]:
-    """Split at any kind of line ending. An endless line is cut short, so it cannot fill memory."""
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    unfinished = ""
-    for piece in pieces:
-        *lines, unfinished = (unfinished + newlines.decode(piece)).split("\n")
-        yield from lines
-        if len(unfinished) > MAX_LINE:
-            break
-    yield unfinished
-
-
-def _skim(path: Path) -> None:
-    """Refuse a file that is over a limit in seconds, where replaying it would take minutes."""
-    if path.stat().st_size > MAX_BYTES:
-        raise EngineError(_TOO_BIG)
-    if sum(piece.count(EMPTY.text) for piece in _text(path)) > MAX_GAMES:
-        raise EngineError(f"a log holds at most {MAX_GAMES:,} games. Import fewer.")
-
-
-def _rows(lines: Iterable[str]) -> Iterator[tuple[int, Row]]:
-    """Number and parse the rows of moves, passing over blank rows and those above the first."""
+def numbered_rows(lines: Lines) -> Iterator[tuple[int, Row]]:
     parse = lru_cache(maxsize=1 << 17)(_parse)  # Most lines of a large log are repeats.
-    titles = blanks = 0
-    started = False
-    for number, line in enumerate(lines, 1):
+    for number, line in lines:
         try:
-            if len(line) > MAX_LINE:
-                raise EngineError(f"it is longer than {MAX_LINE:,} characters.")
-            if not line.strip(_NOTHING):
-                blanks += 1
-                if blanks > MAX_BLANK_ROWS:
-                    raise EngineError(f"more than {MAX_BLANK_ROWS:,} rows are blank.")
-            elif started or titles == MAX_TITLE_ROWS or _holds_a_board(line):
-                started = True
-                yield number, parse(line)
-            else:
-                titles += 1
+            yield number, parse(line)
         except EngineError as error:
             raise EngineError(f"line {number}: {error}") from None
 
 
-def _holds_a_board(line: str) -> bool:
-    return any(found.count(",") == CELLS - 1 for found in _BOARD.findall(line))
+def holds_a_board(line: str) -> bool:
+    """A game of nine moves may be in brackets too, but then nothing else is on its line."""
+    in_brackets = any(found.count(",") == CELLS - 1 for found in _BOARD.findall(line))
+    return in_brackets and bool(_BOARD.sub("", line).strip(NOTHING))
 
 
 def _parse(line: str) -> Row:
@@ -107,7 +36,7 @@ def _parse(line: str) -> Row:
     separator = next((mark for mark in ";\t|" if mark in rest.strip()), ",")
     fields = next(
         csv.reader(
-            [rest.strip(_NOTHING.replace('"', ""))], delimiter=separator, skipinitialspace=True
+            [rest.strip(NOTHING.replace('"', ""))], delimiter=separator, skipinitialspace=True
         )
     )
     fields = [field.strip() for field in fields]

@@ -41,7 +41,9 @@ def replay(rows: Iterable[tuple[int, Row]], progress: Callable[[int], None]) -> 
     if game:
         raise _cut_off(game)
     if not cells:
-        raise EngineError(f"it holds no games. A row looks like {EXAMPLE}")
+        raise EngineError(
+            f"it holds no games. A line is a game, such as 1,4,2,5,3, or a move, such as {EXAMPLE}"
+        )
     progress(count)
     return np.frombuffer(cells, dtype=np.int8).reshape(-1, CELLS)
 

@@ -1,6 +1,6 @@
 """The classic board. A log can cover all of it, so the AI looks positions up."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from engine.board import IN_A_ROW, Board
 from engine.decision import Decision
@@ -10,8 +10,10 @@ from engine.evaluation.review import Mistake
 from engine.learning.log import SelfPlayLog
 from engine.learning.network import Backend, Trainer
 from engine.position import Mark
-from engine.variant import Variant
+from engine.variant import APPRENTICE, Variant
 from engine.variants.three import audit, classic, grade, player, review
+from engine.variants.three.apprentice import player as apprentice
+from engine.variants.three.apprentice.model import Knowledge
 from engine.variants.three.index import SIZE, MoveIndex
 from engine.variants.three.model import ValueTable
 
@@ -23,7 +25,7 @@ class ThreeByThree(Variant[Board, ValueTable]):
     key = "3x3"
     name = "3×3"
     in_a_row = IN_A_ROW[SIZE]
-    levels = (*player.EFFORT, "classic")
+    levels = (*player.EFFORT, "classic", APPRENTICE)
     quick_levels = tuple(player.EFFORT)
     solved = True
     standard = grade.STANDARD
@@ -32,7 +34,14 @@ class ThreeByThree(Variant[Board, ValueTable]):
     def learn(self, log: SelfPlayLog) -> ValueTable:
         return ValueTable(MoveIndex(log.moves))
 
-    def choose(self, position: Board, model: ValueTable, level: str, trainer: Trainer) -> Decision:
+    def learner(self, level: str) -> Callable[[SelfPlayLog], object]:
+        return Knowledge if level == APPRENTICE else self.learn
+
+    def choose(
+        self, position: Board, model: ValueTable | Knowledge, level: str, trainer: Trainer
+    ) -> Decision:
+        if isinstance(model, Knowledge):
+            return apprentice.choose(position, model, trainer)
         if level == "classic":
             return classic.choose(position, model.index, trainer)
         return player.choose(position, model, level, trainer)

@@ -1,0 +1,50 @@
+"""Which log `play`, `move` and `audit` use. With either option, no database is opened."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.common import progress_bar, stored_log
+from bot.errors import SetupError
+from bot.settings import Settings
+from engine import SelfPlayLog
+from engine.learning.selfplay import MAX_GAMES
+from engine.variant import APPRENTICE
+from engine.variants import BY_ID, AnyVariant
+
+LogFile = Annotated[
+    Path | None,
+    typer.Option("--log", metavar="FILE", help="Learn from the games in FILE, not the bot's log."),
+]
+Games = Annotated[
+    int | None,
+    typer.Option(min=0, max=MAX_GAMES, help="Learn from this many new random games instead."),
+]
+
+
+def chosen_log(
+    settings: Settings,
+    variant: AnyVariant,
+    level: str,
+    file: Path | None,
+    games: int | None,
+    seed: int,
+) -> SelfPlayLog:
+    """With neither option, it is the bot's own log, or for the apprentice an empty one."""
+    size = variant.start.size
+    if file and games is not None:
+        raise SetupError("Give either --log or --games, not both.")
+    if file:
+        with progress_bar(None, "Reading games") as advance:
+            log = SelfPlayLog.from_csv(file, progress=advance)
+        if (board := BY_ID[log.variant_id]) is not variant:
+            raise SetupError(f"{file} holds {board.name} games. For {variant.name}, use --games.")
+        return log
+    if games:
+        with progress_bar(games) as advance:
+            return SelfPlayLog.generate(games, abs(seed), size, progress=advance)
+    if games == 0 or level == APPRENTICE:
+        return SelfPlayLog.from_games([], size)
+    return asyncio.run(stored_log(settings, variant))

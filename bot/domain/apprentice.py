@@ -1,0 +1,68 @@
+"""A server's apprentice as it is stored: its log, its history and its name."""
+
+import unicodedata
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bot.errors import Refusal
+from engine.variants.three.apprentice.strength import Strength
+
+LONGEST_NAME = 32
+TEACHERS_SHOWN = 3
+
+MILESTONES: dict[str, Callable[[Strength], bool]] = {
+    "beats_random": lambda strength: strength.beats_random >= 0.75,
+    "holds_half": lambda strength: strength.holds_perfect >= 0.5,
+    "holds_most": lambda strength: strength.holds_perfect >= 0.9,
+    "unbeatable": lambda strength: strength.loses_to_random == 0,
+}
+
+
+class Apprentice(NamedTuple):
+    """One that has never played and has no name is not stored."""
+
+    name: str | None = None
+    age: int = 0
+    log: bytes = b""
+
+
+class Teaching(NamedTuple):
+    """What one finished game does to a log. It holds only if the log is still `before`."""
+
+    before: bytes
+    after: bytes
+    strength: Strength | None
+    """This is None if the game taught nothing new."""
+
+
+class Report(NamedTuple):
+    """All that people are shown of an apprentice."""
+
+    name: str | None
+    age: int
+    history: list[tuple[int, Strength]]
+    """This is its strength at birth, and from each age at which that changed."""
+    teachers: list[tuple[int, int]]
+    """These are the people who gave it most lessons, and how many each gave."""
+
+    @property
+    def strength(self) -> Strength:
+        return self.history[-1][1]
+
+    def held_since(self, milestone: str) -> int | None:
+        """The age from which it has met this milestone, or None if it does not meet it now."""
+        since = None
+        for age, strength in reversed(self.history):
+            if not MILESTONES[milestone](strength):
+                break
+            since = age
+        return since
+
+
+def checked_name(typed: str) -> str:
+    """A name is shown in public, so it holds nothing that could format, link or mention."""
+    name = " ".join(typed.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").split())
+    plain = all(unicodedata.category(char)[0] in "LMN" or char in " '-." for char in name)
+    if not (plain and any(map(str.isalnum, name)) and len(name) <= LONGEST_NAME):
+        raise Refusal("bad_name", most=LONGEST_NAME)
+    return name

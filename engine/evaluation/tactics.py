@@ -1,0 +1,45 @@
+"""Naming what a move does in a player's words. These explain moves, and never choose one."""
+
+from typing import Literal
+
+from engine.decision import Decision, Tag
+from engine.evaluation.review import Mistake
+from engine.position import Position, other
+
+Reason = Literal["wins", "hopeless", "blocks", "forks", "forces", "only", "best"]
+Cause = Literal["missed_win", "missed_block", "missed_fork", "allowed_fork"]
+
+
+def reason_for(board: Position, decision: Decision) -> Reason:
+    """The plainest true thing to say for a move."""
+    move = decision.move
+    (chosen,) = (candidate for candidate in decision.candidates if candidate.cell == move)
+    others = [candidate for candidate in decision.candidates if candidate is not chosen]
+    reasons: dict[Reason, object] = {
+        "wins": board.play(move).winner,
+        "hopeless": decision.is_hopeless,
+        "blocks": move in board.threats(other(board.turn)),
+        "forks": forks(board, move),
+        "forces": Tag.WINNING in chosen.tags,
+        "only": others and all(Tag.LOSING in candidate.tags for candidate in others),
+    }
+    return next((reason for reason, holds in reasons.items() if holds), "best")
+
+
+def cause_of(mistake: Mistake) -> Cause | None:
+    """None if the trouble lies deeper than a line or a fork."""
+    board, played, better, _ = mistake
+    after = board.play(played)
+    causes: dict[Cause, object] = {
+        "missed_win": better in board.threats(board.turn),
+        "missed_block": better in after.threats(after.turn),
+        "missed_fork": forks(board, better),
+        "allowed_fork": any(forks(after, reply) for reply in after.legal_moves),
+    }
+    return next((cause for cause, holds in causes.items() if holds), None)
+
+
+def forks(board: Position, move: int) -> bool:
+    """Whether the move threatens to win in two places, and leaves the other side no win first."""
+    after = board.play(move)
+    return len(after.threats(board.turn)) > 1 and not after.threats(after.turn)

@@ -1,0 +1,59 @@
+"""Experiments from a shell, none of which touches the bot's data."""
+
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+
+@pytest.fixture(autouse=True)
+def _games(_isolated):
+    Path("games.txt").write_text("1,4,2,5,3\n5,1,3,2,7\n")
+
+
+def test_learn_repeats_itself_gets_stronger_and_saves_a_plot(cli):
+    report = cli("learn --games 30 --seed 1 --plot curve.png --json")
+    assert report == cli("learn --games 30 --seed 1 --json")
+    first, *_, last = report["games"]
+    assert (first["result"], last["holds_perfect"] > 0.8) == ("lost", True)
+    assert len(Image.open("curve.png").getcolors(10_000)) > 50
+    assert "It lost" in cli("learn --against hard --games 2")
+    assert not Path("data").exists()
+
+
+def test_learn_against_you_reports_when_you_quit(cli):
+    said = cli("learn --against you --seed 1", typed="1\n2\n3\n4\n5\n6\n7\n8\n9\nq\n")
+    assert ("Game 2: the apprentice is X" in said, "of 1 game." in said) == (True, True)
+
+
+def test_play_move_and_audit_take_a_log_of_their_own(cli):
+    found = cli("move XX./OO./... --log games.txt --json")
+    assert [(c["cell"], c["wins"]) for c in found["candidates"] if c["wins"]] == [(3, 1)]
+    assert cli("audit --games 10 --json")["games"] == 10
+    assert cli("audit --level apprentice --json")["games"] == 0
+    assert cli("audit --level apprentice --log games.txt --json")["games"] == 2
+    assert "abandoned" in cli("play --board 5x5 --level easy --games 50", typed="1\nq\n")
+    assert not Path("data").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "says"),
+    [
+        ("play --log games.txt --games 5", "not both"),
+        ("play --log games.txt --board 5x5", "holds 3×3 games"),
+        ("audit --log missing.txt", "missing.txt"),
+        ("audit --curve c.png --games 5", "logs of its own"),
+        ("learn --against nobody", "use you, perfect"),
+        ("learn --plot nowhere/c.png", "folder that exists"),
+        ("learn --plot data/tictactoe.sqlite3", "bot itself needs"),
+    ],
+)
+def test_a_mistake_is_one_line(cli, command, says):
+    assert says in cli(command, fails=True)
+
+
+def test_import_appends_to_the_live_log(cli, monkeypatch):
+    monkeypatch.setenv("TTT_SELF_PLAY_GAMES", "40000")
+    cli("train --seed 1")
+    assert cli("log import games.txt --append --json")["games"] == 40_002
+    assert "Turned down" in cli("log import games.txt", fails=True)

@@ -40,7 +40,7 @@ class Uptime:
         self._unbroken: set[int] = set()  # These have been connected since their last heartbeat.
         self._orphans: set[int] = set()
         self._troubles = 0
-        self._beaten_at: int | None = None
+        self._beaten_at: float | None = None
 
     @property
     def healthy(self) -> bool:
@@ -93,7 +93,7 @@ class Uptime:
             await self._store.heartbeats.split(count)  # Discord has just said how many there are.
             self._split_into = count
         self._notice_troubles()
-        now, orphans = self._clock.now(), set(self._orphans)
+        now, orphans = self._clock.exact(), set(self._orphans)
         connected, unbroken = set(self.connected), set(self._unbroken)
 
         def needs_redraw(last: Heartbeat) -> bool:

@@ -1,5 +1,6 @@
 """How long each shard has been up, and giving its games back the time that it was not."""
 
+import math
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
@@ -76,13 +77,15 @@ class HeartbeatTable:
         self,
         connected: Collection[int],
         unbroken: Collection[int],
-        now: int,
+        now: float,
         needs_redraw: Callable[[Heartbeat], bool],
     ) -> list[Heartbeat]:
         """Renew those of this process's shards that are connected, and give all as they were.
 
-        A shard that is not `unbroken` has been down since its last heartbeat.
+        A shard that is not `unbroken` has been down since its last heartbeat. Heartbeats are
+        rounded down and the end of an outage up, so that no part of a second is lost.
         """
+        back_at = math.ceil(now)
         async with self._db.transaction() as execute:
             # Writing the rows keeps an heir from taking one over until this is done.
             rows = await execute(
@@ -91,12 +94,12 @@ class HeartbeatTable:
             mine = [Heartbeat(*row) for row in rows]
             up = [last for last in mine if last.shard in connected]
             for last in up:
-                if last.shard not in unbroken and (last.at != now or needs_redraw(last)):
-                    await _give_back(execute, last, now, redraw=needs_redraw(last))
+                if last.shard not in unbroken and (last.at != back_at or needs_redraw(last)):
+                    await _give_back(execute, last, back_at, redraw=needs_redraw(last))
             if up:
                 await execute(
                     "UPDATE heartbeats SET at = :now WHERE shard IN (SELECT shard FROM :up)",
-                    now=now,
+                    now=math.floor(now),
                     up=column("heartbeats", "shard", [last.shard for last in up]),
                 )
         return mine

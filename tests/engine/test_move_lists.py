@@ -23,7 +23,7 @@ def read(content):
         PLAIN.replace(",", " "),
         PLAIN.replace(",", "\t").replace("\n", "\r\n\r\n").encode("utf-16"),
         PLAIN.replace(",", ", ").replace("\n", "\r").encode("utf-8-sig"),
-        gzip.compress(PLAIN.encode()),
+        gzip.compress(PLAIN.encode(), mtime=0),
         "sep=;\nGames of 2026-12-24\nm1;m2;m3;m4;m5;m6;m7\n1;4;2;5;3;;\n1;2;3;4;5;6;7\n;;;;;;\n",
         '"1,4,2,5,3"\n"1","2","3","4","5","6","7"\n',
         "1,4,2,5,3,,\n1,2,3,4,5,6.0,7.00\n",

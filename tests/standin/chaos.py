@@ -44,10 +44,17 @@ class Table:
             who, which = self.guest, "Accept"
         else:
             who = self.guest if f"<@{self.guest}> to move" in text(self.board) else self.host
-            which = (
-                "Resign" if self.rng.random() < 0.03 else self.rng.choice(free_cells(self.board))
-            )
+            which = self.rng.choice(free_cells(self.board))
+            if self.rng.random() < 0.03:
+                await self.resign(who)
+                return
         await (await self.discord.click(who, self.board, button_id(self.board, which))).done()
+        self.clicks += 1
+
+    async def resign(self, who):
+        """This button is on older boards, and resigns with no question."""
+        resign = f"ttt:1:resign:{game_id(self.board)}:0:0"
+        await (await self.discord.click(who, self.board, resign)).done()
         self.clicks += 1
 
     async def finish(self):

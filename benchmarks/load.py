@@ -42,7 +42,7 @@ def free_ids(board):
         button["custom_id"]
         for row in board.components[0]["components"]
         for button in row.get("components", ())
-        if button.get("label") == FREE_LABEL and not button.get("disabled")
+        if FREE_LABEL in button["label"] and not button.get("disabled")
     ]
 
 

@@ -10,6 +10,8 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
+
 from bot.database_url import DatabaseUrl
 from bot.store import postgres_database
 from tests.sql import postgres_sql
@@ -59,6 +61,18 @@ class PostgresServer:
     def stop(self, mode="fast"):
         """The mode "immediate" is a crash."""
         self._run("pg_ctl", "stop", "--pgdata=data", f"--mode={mode}")
+
+    @contextmanager
+    def frozen(self):
+        """It keeps its connections open and answers nothing, as behind a broken network."""
+        processes = [first := psutil.Process(self.pid), *first.children()]
+        for process in processes:
+            process.suspend()
+        try:
+            yield
+        finally:
+            for process in processes:
+                process.resume()
 
     @contextmanager
     def database(self, *, empty=True):

@@ -37,7 +37,7 @@ def _another_level(game: Game) -> str:
     """One rung down after a loss, and otherwise one up. Past either end is the apprentice."""
     lost = game.winner is not None and game.player(game.winner) == AI
     if game.level not in LADDER:
-        return LADDER[0] if lost else DEFAULT_LEVEL
+        return "easy" if lost else "hard"
     rung, step = LADDER.index(game.level), -1 if lost else 1
     if rung + step in range(len(LADDER)):
         return LADDER[rung + step]

@@ -1,18 +1,20 @@
 """Each server's apprentice: its log in play, its lessons, and its report."""
 
+import logging
 from functools import lru_cache, partial
 
 from bot.concurrency.pool import Asker, Pool
 from bot.domain.apprentice import Report, Teaching, checked_name
 from bot.domain.game import AI, Game
 from bot.store import Store
-from bot.store.salvage import report
 from engine import EngineError, SelfPlayLog
 from engine.learning.network import Backend
 from engine.variants.three.apprentice.lessons import study
 from engine.variants.three.apprentice.model import Knowledge
 from engine.variants.three.apprentice.strength import Strength, measure
 from engine.variants.three.index import SIZE
+
+logger = logging.getLogger(__name__)
 
 MOST_CACHED = 500
 
@@ -26,7 +28,7 @@ def unpacked(log: bytes) -> SelfPlayLog:
     try:
         return SelfPlayLog.unpack(log, SIZE) if log else SelfPlayLog.from_games([])
     except EngineError:
-        report("an apprentice's log, which starts afresh with its next game")
+        logger.warning("An apprentice's log is damaged, so it learns again from nothing")
         return SelfPlayLog.from_games([])
 
 

@@ -37,8 +37,7 @@ class Cluster:
         self._clock = clock
         self._uptime = uptime
         self._evicted = False
-        self._steady_since = time.monotonic()
-        self._connections_lost = 0
+        self._steady_since = self._renewed_at = time.monotonic()
         self._down_since: dict[int, float] = {}
         self._resting_until = 0.0
 
@@ -53,7 +52,6 @@ class Cluster:
                 )
             await asyncio.sleep(RENEW_EVERY)
         self._uptime.shard_count, self._logins_at_once = running, logins_at_once
-        self._steady_since = time.monotonic()
 
     async def renew(self) -> Roster | None:
         """Call this every second. None means that every connection to Discord must be closed."""
@@ -130,10 +128,12 @@ class Cluster:
             self._steady_since = time.monotonic()
 
     def _is_steady(self) -> bool:
-        """After trouble with the database, the others' silence says nothing about them."""
-        if self._connections_lost != (lost := self._store.db.connections_lost):
-            self._connections_lost, self._steady_since = lost, time.monotonic()
-        return time.monotonic() - self._steady_since >= SETTLE_TIME
+        """If this process could not renew for a while, perhaps the others could not either."""
+        now = time.monotonic()
+        if now - self._renewed_at > SETTLE_TIME:
+            self._steady_since = now
+        self._renewed_at = now
+        return now - self._steady_since >= SETTLE_TIME
 
     async def _inherit(self, roster: Roster) -> bool:
         ready = roster.awaited & self._uptime.connected

@@ -22,8 +22,8 @@ def test_learn_repeats_itself_gets_stronger_and_saves_a_plot(cli):
 
 
 def test_learn_against_you_reports_when_you_quit(cli):
-    said = cli("learn --against you --seed 1", typed="1\n2\n3\n4\n5\n6\n7\n8\n9\nq\n")
-    assert ("Game 2: the apprentice is X" in said, "of 1 game." in said) == (True, True)
+    said = cli("learn --against you --seed 1", typed="\n".join("123456789q"))
+    assert all(part in said for part in ("Game 2: the apprentice is X", "abandoned", "It lost"))
 
 
 def test_play_move_and_audit_take_a_log_of_their_own(cli):

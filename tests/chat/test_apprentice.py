@@ -7,11 +7,11 @@ from tests.chat.world import play_perfectly, private
 from tests.messages import button_id, free_cells, labels, position, text
 
 
-async def beat_it(world, who=None, where=None):
+async def beat_it(world, who=None):
     """It loses to the top row, whatever it has learned."""
     who = who or world.alice
     world.script_ai(3, 4)
-    board = await world.start(who, where, level="apprentice")
+    board = await world.start(who, level="apprentice")
     for cell in (0, 1, 2):
         await world.click(who, board, cell)
     del world.services.moves.decide
@@ -46,9 +46,12 @@ async def test_each_server_and_each_dm_has_its_own(world):
     there = (world.member("x", guild=other), other.create_text_channel("c"))
     assert "knows only the rules" in text(await card(world, *there))
     for person in (world.alice, world.bob):
-        dm = person.user.dm_channel
-        assert "knows only the rules" in text(await card(world, person.user, dm))
-        assert "loses at move 4" in text(await beat_it(world, person.user, dm))
+        assert "knows only the rules" in text((await person.user.slash("ttt apprentice")).response)
+        await world.play_out(
+            person.user, (await person.user.slash("tictactoe", level="apprentice")).response
+        )
+        shown = text((await person.user.slash("ttt apprentice", name="Mine")).response)
+        assert ("Mine (Apprentice)" in shown, "1 game old" in shown) == (True, True)
 
 
 async def test_a_game_that_is_not_played_out_teaches_nothing(world):

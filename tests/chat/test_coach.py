@@ -47,7 +47,9 @@ async def test_a_hint_is_private_marks_the_game_and_leaves_the_board_playable(wo
     forged = button_id(board, "Hint").replace("hint", "figures").replace(":0:0", ":4:0")
     assert "don't have" in private(await world.press(world.alice, board, forged))
     hint = (await world.click(world.alice, board, "Hint")).response
-    assert text(hint) == "### Hint: try cell 3 (row 1, column 3)\nIt completes your line, and wins."
+    assert (
+        text(hint) == "### Hint: try cell 3\n📍 row 1, column 3\nIt completes your line, and wins."
+    )
     await world.click(world.alice, board, 2)
     assert position(board).startswith("XXX")
     await world.click(world.alice, hint, "All the figures")  # These are still the hint's figures.
@@ -63,7 +65,7 @@ async def test_review_names_the_losing_move_and_the_missed_win(world):
     result = await world.click(world.alice, board, "Review")
     review = result.response
     assert "cell 7 loses against best play. Cell 6 was better" in private(result)
-    assert "A missed block" in text(review)
+    assert "A missed win" in text(review)
     assert (await picture(world, result)).size == (330, 330)
     steps = []
     while not buttons(review)[0].get("disabled"):

@@ -16,8 +16,9 @@ async def test_a_whole_game_with_why_hint_and_review(world):
     await world.click(world.alice, board, 0)
     assert (len(position(board)), labels(board)) == (25, ["Hint", "Why?", "Resign"])
     assert "4 in a row" in text(board)
-    assert "score 0." in private(await world.click(world.alice, board, "Why?"))
-    assert "estimates" in private(await world.click(world.alice, board, "Hint"))
+    why = private(await world.click(world.alice, board, "Why?"))
+    assert ("score 0." in why, "estimates" in why) == (True, True)
+    assert len(private(await world.click(world.alice, board, "Hint")).splitlines()) == 3
     await world.restart()
     await world.play_out(world.alice, board)
     assert Board.parse(position(board)).winner == "O"

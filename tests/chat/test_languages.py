@@ -75,7 +75,7 @@ async def test_the_longest_messages_fit_in_every_language(world, language):
     with world.rewriting(speaking(*[{"en": "en-US", "es": "es-ES"}.get(language, language)] * 2)):
         board = await world.start(first="ai", board="5x5")
         why = await world.click(world.alice, board, t("button.why"))
-        assert t("why.legend") in private(why)
+        assert t("why.legend", mark="❌") in private(why)
         assert t("help.more") in await world.ask(world.alice, "ttt help")
         assert t("settings.note") in await world.configure()
         assert t("retrain.advice") in await world.ask(world.admin, "ttt-admin retrain", games=9)

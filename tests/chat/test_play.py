@@ -35,7 +35,7 @@ async def test_a_new_board_says_who_plays_what(world):
     assert board.flags.components_v2
     assert position(board) == "." * 9
     assert f"❌ {world.alice.mention}" in text(board)
-    assert "⭕ AI (Master)" in text(board)
+    assert "🔵 AI (Master)" in text(board)
     assert f"{world.alice.mention} to move" in text(board)
 
 
@@ -57,8 +57,9 @@ async def test_a_whole_game_takes_one_request_for_each_click(world):
 
 async def test_the_ai_can_open_and_its_move_is_marked(world):
     board = await world.start(first="ai")
-    assert styled(board, BLURPLE) == [position(board).index("X")]
-    assert f"⭕ {world.alice.mention} to move" in text(board)
+    dotted = [i for i, cell in enumerate(cells(board)) if "•" in cell["label"]]
+    assert dotted == [position(board).index("X")]
+    assert f"🔵 {world.alice.mention} to move" in text(board)
 
 
 async def test_a_random_start_goes_both_ways(world):
@@ -89,7 +90,7 @@ async def test_a_draw_ends_cleanly_whoever_moves_last(world, first):
 
 async def test_ten_games_in_one_channel_are_independent(world):
     people = [world.member(f"p{i}") for i in range(10)]
-    levels = LEVELS * 2
+    levels = (LEVELS * 2)[:10]
     games = [await world.start(who, level=level) for who, level in zip(people, levels, strict=True)]
     assert all(f"({lv.title()})" in text(board) for lv, board in zip(levels, games, strict=True))
     async with world.together():
@@ -181,7 +182,7 @@ async def test_a_rematch_pressed_twice_is_one_game_with_sides_swapped(world):
     async with world.together():
         results = [await world.alice.click(board, label="Rematch") for _ in range(2)]
     new, refusal = sorted((result.response for result in results), key=lambda m: m.ephemeral)
-    assert f"⭕ {world.alice.mention}" in text(new)
+    assert f"🔵 {world.alice.mention}" in text(new)
     assert position(new).count("X") == 1
     assert "already started" in text(refusal)
     assert world.sql("SELECT count(*) FROM games") == [(2,)]

@@ -2,7 +2,7 @@ import pytest
 from simcord.builders import ChannelHandle
 
 from tests.chat.world import private
-from tests.messages import cells, free_cells, text
+from tests.messages import cells, free_cells, position, text
 
 
 async def test_settings_apply_at_once_last_and_stay_in_their_server(world):
@@ -18,10 +18,10 @@ async def test_settings_apply_at_once_last_and_stay_in_their_server(world):
 
     other = world.env.create_guild("other")
     admin, there = world.member("x", admin=True, guild=other), other.create_text_channel("c")
-    assert "⭕ AI (Master)" in text(await world.start(admin, there))
+    assert "🔵 AI (Master)" in text(await world.start(admin, there))
     assert "🐱" not in await world.ask(admin, "ttt-admin settings", there, reset="everything")
     assert "🐱" in await world.configure()
-    assert "❌ ⭕" in await world.configure(reset="marks")
+    assert "❌ 🔵" in await world.configure(reset="marks")
 
 
 async def test_another_channel_gets_a_pointer(world):
@@ -86,12 +86,12 @@ async def test_a_servers_own_emoji_works_and_its_loss_breaks_no_game(world):
     assert cells(board)[0]["emoji"]["name"] == "blob"
     world.env.inject_error("POST", "/interactions/*", status=400, code=50035)
     await world.click(world.alice, board, 8)
-    assert cells(board)[8]["emoji"]["name"] == "❌"
+    assert position(board)[8] == "X"
     # It is dropped once, for this game and for the next, and not refused at every click.
     before = len(world.env.http_requests)
     await world.click(world.alice, board, free_cells(board)[0])
     assert "blob" not in str([r.json for r in world.env.http_requests[before:]])
-    assert "❌ ⭕" in await world.configure()
+    assert "❌ 🔵" in await world.configure()
 
 
 @pytest.mark.parametrize(
@@ -99,12 +99,12 @@ async def test_a_servers_own_emoji_works_and_its_loss_breaks_no_game(world):
     [("🇽", "🇽"), (":regional_indicator_x:", "🇽"), (":slight_smile:", "🙂"), (":heart:", "❤️")],
 )
 async def test_a_mark_may_be_typed_as_discord_names_it(world, typed, mark):
-    assert f"{mark} ⭕" in await world.configure(x_mark=typed)
+    assert f"{mark} 🔵" in await world.configure(x_mark=typed)
 
 
 async def test_a_servers_emoji_is_found_by_name_unless_the_bot_cannot_use_it(world):
     emoji = world.guild.create_emoji("blob")
-    assert f"<:blob:{emoji.id}> ⭕" in await world.configure(x_mark=":blob:")
+    assert f"<:blob:{emoji.id}> 🔵" in await world.configure(x_mark=":blob:")
     assert "single emoji" in await world.configure(x_mark=":no_such_thing:")
     world.env.backend.get_guild(world.guild.id).emojis[emoji.id].available = False
     assert "can't use" in await world.configure(o_mark=":blob:")

@@ -10,6 +10,7 @@ from benchmarks.learners import Apprentice, TableAlone, play
 from engine import Board, EngineError, SelfPlayLog, choose_move
 from engine.board import symmetries
 from engine.evaluation.audit import at_random
+from engine.learning.numpy_network import NumpyNetwork
 from engine.variants.three import solver
 from engine.variants.three.apprentice.lessons import MOST_GAMES, Lesson, study
 from engine.variants.three.apprentice.model import Knowledge
@@ -50,6 +51,20 @@ def test_one_loss_is_avoided_in_every_orientation():
         board = Board.from_moves(way[cell] for cell in X_WINS_THE_TOP_ROW[:3])
         assert way[4] not in moves_chosen(board, log)
         assert study(log, [way[cell] for cell in X_WINS_THE_TOP_ROW], "O") == (log, ("nothing", 0))
+
+
+def test_the_networks_output_picks_the_move(monkeypatch):
+    def chosen_and_scores():
+        decision = choose_move(
+            Board().play(0), SelfPlayLog.generate(50, 1), "apprentice", network="numpy"
+        )
+        scores = {c.cell: abs(c.score) for c in decision.candidates if c.score is not None}
+        return scores[decision.move], sorted(scores.values())
+
+    chosen, scores = chosen_and_scores()
+    run = NumpyNetwork.run
+    monkeypatch.setattr(NumpyNetwork, "run", lambda *args: [-score for score in run(*args)])
+    assert chosen == scores[-1] > scores[0] == chosen_and_scores()[0]
 
 
 def test_the_network_finds_wins_in_positions_that_the_log_lacks():

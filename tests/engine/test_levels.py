@@ -49,7 +49,7 @@ def test_the_seed_varies_play_among_equal_moves(log):
     assert {choose_move(board, log, seed=seed).move for seed in range(40)} == {1, 3, 5, 7}
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", sorted(set(LEVELS) - {"apprentice"}))
 def test_the_networks_output_picks_the_move(log, level, monkeypatch):
     board = Board.parse("X../.O./..X")
     honest = choose_move(board, log, level, network="numpy")

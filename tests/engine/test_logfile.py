@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from engine import SelfPlayLog
 from engine.errors import EngineError
-from engine.learning.logfile import parsing
+from engine.learning import logfile
 from engine.learning.logfile.rows import rows_of
 
 SMALL = SelfPlayLog.generate(games=12, seed=5)
@@ -118,10 +118,10 @@ def test_other_files_are_refused(data, reason):
 
 def test_the_limits_hold_for_gzip_too(text, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(parsing, "MAX_GAMES", 11)
+        patch.setattr(logfile, "MAX_GAMES", 11)
         with pytest.raises(EngineError, match="at most 11 games"):
             load(text)
-    monkeypatch.setattr(parsing, "MAX_BYTES", len(text) - 1)
+    monkeypatch.setattr(logfile.text, "MAX_BYTES", len(text) - 1)
     for data in (text, gzip.compress(text.encode())):
         with pytest.raises(EngineError, match="over the limit"):
             load(data)

@@ -157,7 +157,9 @@ async def test_a_backup_of_a_running_bot_restores_after_a_kill(discord, bot):
     await click(discord, board, 0)
     assert await shell(bot, "doctor", "--live") == 0
     assert await shell(bot, "backup", "saved.db") == 0
-    await click(discord, board, "Resign")
+    (question,) = (await click(discord, board, "Resign")).notices
+    await click(discord, question, "Resign")
+    await until(lambda: "resigned" in text(board))
     assert await shell(bot, "backup", "--restore", "saved.db") == 1
     await bot.stop(signal.SIGKILL)
     assert await shell(bot, "backup", "--restore", "saved.db") == 0

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from bot.domain.sharing import LEASE_TIME
 from tests.messages import game_id, position, text
 from tests.postgres import PASSWORD, PostgresServer
 from tests.process.actions import ALICE, BOB, click, new_board
@@ -89,3 +90,22 @@ async def test_a_restart_of_the_database_gets_a_plain_message_and_heals(postgres
     assert ("can't reach my storage" in text(notice), position(board)) == (True, "O...X...X")
     assert len(discord.gateway.logins) == 1
     assert not any(word in fleet.output for word in ("Traceback", PASSWORD)), fleet.output
+
+
+async def test_a_database_that_hangs_for_longer_than_a_lease_moves_no_shard(
+    postgres_server, tmp_path
+):
+    with PostgresServer() as server, server.database() as url:
+        async with StandIn(2) as discord, Fleet(discord, tmp_path, url) as fleet:
+            discord.logins_at_once = 2
+            await fleet.start(2)
+            board, deadline = await running_duel(fleet)
+            due, logins = deadline(), len(discord.gateway.logins)
+            with server.frozen():
+                (notice,) = (await click(discord, board, 8)).notices
+                await asyncio.sleep(LEASE_TIME - 1.5)
+            await until(lambda: deadline() - due >= LEASE_TIME)
+            await asyncio.sleep(4)
+            await click(discord, board, 8)
+    assert ("can't reach my storage" in text(notice), position(board)) == (True, "O...X...X")
+    assert (len(discord.gateway.logins), "lost its shards" in fleet.output) == (logins, False)

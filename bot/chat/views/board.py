@@ -117,7 +117,7 @@ def _rematch(t: Texts, game: Game) -> str | None:
     return t("board.rematch", player=_mention(t, game.rematch_by), when=ends)
 
 
-def _footnote(t: Texts, game: Game) -> str | None:
+def _footnote(t: Texts, game: Game) -> str:
     notes = []
     if game.moves:
         mark = face(game, other(game.board.turn))
@@ -129,7 +129,7 @@ def _footnote(t: Texts, game: Game) -> str | None:
         notes.append(t("board.idle", when=RelativeTime(game.expires_at)))
     if game.helped:
         notes.append(t("board.helped"))
-    return "-# " + " · ".join(notes) if notes else None
+    return lines(*(f"-# {note}" for note in notes))
 
 
 def _controls(t: Texts, game: Game) -> list[Component]:

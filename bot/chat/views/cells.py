@@ -16,9 +16,12 @@ from engine.position import Mark, Position
 _USUAL = {"X": GuildSettings.x_face, "O": GuildSettings.o_face}
 _SIDE_STYLES = {"X": ButtonStyle.danger, "O": ButtonStyle.primary}
 _BLUE_O = "\N{LARGE BLUE CIRCLE}"
-# A label is padded to make a larger target. The dots on the last move are about as wide.
-_PAD, _LAST_MOVE = "\N{FIGURE SPACE}", "\N{BULLET}"
-FREE_LABEL = f"{_PAD}\N{MINUS SIGN}{_PAD}"
+FREE_LABEL = "\N{MINUS SIGN}"
+
+# A label is padded to make a larger target, and the dots on the last move are about as wide.
+_ROOMY, _TIGHT = ("\N{FIGURE SPACE}", "\N{BULLET}"), ("\N{THIN SPACE}", "\N{MIDDLE DOT}")
+_MOST_ROOMY = 4
+"""A longer row of roomy buttons would wrap on a phone."""
 
 
 def faces(x_face: str, o_face: str) -> dict[Mark, str]:
@@ -35,16 +38,17 @@ def place_of(t: Texts, board: Position, cell: int) -> str:
 def cell_rows(game: Game) -> list[Component]:
     board, chosen = game.board, {"X": game.x_face, "O": game.o_face}
     winning, last = board.winning_cells, game.moves[-1:]
+    pad, dot = _ROOMY if board.size <= _MOST_ROOMY else _TIGHT
 
     # Discord fades a disabled button, so no mark is ever disabled. During play no free cell is
     # either, because after a crash a click is what wakes the AI.
     def button(cell: int, mark: str) -> Component:
         button_id = ButtonId(Action.CELL, game.id, len(game.moves), cell)
         if mark == ".":
-            label, emoji = (FREE_LABEL, None) if chosen == _USUAL else (None, FREE_FACE)
+            label, emoji = (pad + FREE_LABEL + pad, None) if chosen == _USUAL else (None, FREE_FACE)
             return button_id.button(label, emoji=emoji, disabled=game.ending is not None)
         if chosen[mark] == _USUAL[mark]:
-            around = _LAST_MOVE if cell in last and not game.ending else _PAD
+            around = dot if cell in last and not game.ending else pad
             style = ButtonStyle.success if cell in winning else _SIDE_STYLES[mark]
             return button_id.button(around + mark + around, style=style)
         style = ButtonStyle.primary if cell in last else ButtonStyle.secondary

@@ -35,7 +35,7 @@ def _hint_title(decision: Decision) -> str:
 
 
 def _title(t: Texts, key: str, board: Position, decision: Decision) -> str:
-    return f"### {t(key, cell=decision.move + 1)} ({place_of(t, board, decision.move)})"
+    return f"### {t(key, cell=decision.move + 1)}\n📍 {place_of(t, board, decision.move)}"
 
 
 def _decision_view(t: Texts, title: str, game: Game, board: Position, decision: Decision) -> View:

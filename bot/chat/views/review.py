@@ -41,5 +41,5 @@ def review_view(t: Texts, game: Game, mistakes: dict[int, Mistake], ply: int) ->
 def _summary(t: Texts, game: Game, mistakes: dict[int, Mistake]) -> str:
     if not mistakes:
         return t("review.flawless" if game.variant.solved else "review.nothing_proved")
-    numbers = (f"{ply + 1} {face(game, m.board.turn)}" for ply, m in mistakes.items())
+    numbers = (f"#{ply + 1} {face(game, m.board.turn)}" for ply, m in mistakes.items())
     return t("review.summary", moves=len(game.moves), mistakes=", ".join(numbers))

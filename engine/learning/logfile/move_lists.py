@@ -15,8 +15,10 @@ from engine.learning.selfplay import Moves, whole_game
 EXAMPLE = "1,4,2,5,3"
 
 _SEPARATORS = re.compile(r"""[\s,;|"'\[\]\x1a]+""")
-# A spreadsheet may write 4 as 4.0, or as 4,0 where something else separates the columns.
-_POINT_ZERO, _COMMA_ZERO = re.compile(r"(?<=\d)\.0+\b"), re.compile(r"(?<=\d),0+\b")
+# A spreadsheet may write 4 as 4.0 or 4E+00, or as 4,0 where something else separates the columns.
+_POINT_ZERO = re.compile(r"(?<=\d)(\.0+)?([eE]\+00)?\b")
+_COMMA_ZERO = re.compile(r"(?<=\d),0+\b")
+_REMARKS = ("# ", "```")
 
 
 def is_meant_as_a_game(line: str) -> bool:
@@ -29,7 +31,8 @@ def is_meant_as_a_game(line: str) -> bool:
 def read(lines: Lines, progress: Callable[[int], None]) -> Moves:
     parse = lru_cache(maxsize=1 << 17)(_parse)
     rows, count = bytearray(), 0
-    for count, (number, line) in enumerate(lines, 1):
+    games = ((number, line) for number, line in lines if not line.startswith(_REMARKS))
+    for count, (number, line) in enumerate(games, 1):
         try:
             rows += parse(line)
         except EngineError as error:

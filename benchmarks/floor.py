@@ -11,14 +11,14 @@ import discord
 import uvloop
 
 from bot.chat.views.buttons import Action, ButtonId
-from bot.chat.views.cells import FREE_LABEL
+from bot.chat.views.cells import LABELS
 from bot.chat.views.parts import card, row
 from bot.cli.run import tune_interpreter
 
 
 async def main():
     client = discord.AutoShardedClient(intents=discord.Intents(guilds=True), max_messages=None)
-    cells = [ButtonId(Action.CELL, 1, 0, cell).button(FREE_LABEL) for cell in range(9)]
+    cells = [ButtonId(Action.CELL, 1, 0, cell).button(LABELS["."]) for cell in range(9)]
     board = card("Tic-tac-toe", *(row(*cells[start : start + 3]) for start in (0, 3, 6)))
 
     @client.event

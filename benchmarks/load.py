@@ -18,7 +18,7 @@ from statistics import fmean
 import psutil
 
 from benchmarks.measure import spread
-from bot.chat.views.cells import FREE_LABEL
+from bot.chat.views.cells import LABELS
 from tests.messages import text
 from tests.standin import payloads
 from tests.standin.process import BotProcess, until
@@ -42,7 +42,7 @@ def free_ids(board):
         button["custom_id"]
         for row in board.components[0]["components"]
         for button in row.get("components", ())
-        if FREE_LABEL in button["label"] and not button.get("disabled")
+        if LABELS["."] in button["label"] and not button.get("disabled")
     ]
 
 

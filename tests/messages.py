@@ -33,7 +33,7 @@ def cells(message):
 
 def face(cell):
     """What is on a cell's button, without the padding or the dots around the last move."""
-    return cell["emoji"]["name"] if cell.get("emoji") else cell["label"].strip().strip("•·")
+    return cell["emoji"]["name"] if cell.get("emoji") else cell["label"].strip("•·").strip()
 
 
 def position(message):

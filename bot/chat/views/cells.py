@@ -16,7 +16,9 @@ from engine.position import Mark, Position
 _USUAL = {"X": GuildSettings.x_face, "O": GuildSettings.o_face}
 _SIDE_STYLES = {"X": ButtonStyle.danger, "O": ButtonStyle.primary}
 _BLUE_O = "\N{LARGE BLUE CIRCLE}"
-FREE_LABEL = "\N{MINUS SIGN}"
+_HAIR = "\N{HAIR SPACE}"
+LABELS = {"X": f"X{_HAIR}", "O": "O", ".": f"{_HAIR}\N{MINUS SIGN}{_HAIR}"}
+"""The spaces make all three equally wide, which keeps a board's columns straight."""
 
 # A label is padded to make a larger target, and the dots on the last move are about as wide.
 _ROOMY, _TIGHT = ("\N{FIGURE SPACE}", "\N{BULLET}"), ("\N{THIN SPACE}", "\N{MIDDLE DOT}")
@@ -45,12 +47,14 @@ def cell_rows(game: Game) -> list[Component]:
     def button(cell: int, mark: str) -> Component:
         button_id = ButtonId(Action.CELL, game.id, len(game.moves), cell)
         if mark == ".":
-            label, emoji = (pad + FREE_LABEL + pad, None) if chosen == _USUAL else (None, FREE_FACE)
+            label, emoji = (
+                (pad + LABELS[mark] + pad, None) if chosen == _USUAL else (None, FREE_FACE)
+            )
             return button_id.button(label, emoji=emoji, disabled=game.ending is not None)
         if chosen[mark] == _USUAL[mark]:
             around = dot if cell in last and not game.ending else pad
             style = ButtonStyle.success if cell in winning else _SIDE_STYLES[mark]
-            return button_id.button(around + mark + around, style=style)
+            return button_id.button(around + LABELS[mark] + around, style=style)
         style = ButtonStyle.primary if cell in last else ButtonStyle.secondary
         style = ButtonStyle.success if cell in winning else style
         return button_id.button(emoji=chosen[mark], style=style)

@@ -68,8 +68,8 @@ class GameTable:
 
     async def _open_of_each(self, user_ids: list[int]) -> list[list[Game]]:
         seats = (
-            f"{SELECT} INDEXED BY games_{seat}"
-            f" WHERE {seat}_id IN (SELECT x_id FROM :people) AND ending IS NULL"
+            f"{SELECT} INDEXED BY games_{seat} WHERE {seat}_id != 0"
+            f" AND {seat}_id IN (SELECT x_id FROM :people) AND ending IS NULL"
             for seat in "xo"
         )
         games = await self._select(

@@ -100,7 +100,9 @@ class RecordTables:
                 # No rematch can follow now, so an offer of one has to come off its board.
                 " redraw_at = iif(rematch_offer_ends_at > :now, :now, redraw_at),"
                 " rematch_offer_ends_at = NULL"
-                " WHERE (x_id = :user OR o_id = :user) AND ending IS NOT NULL",
+                # Ruling out the AI lets the database use the two seats' indexes.
+                " WHERE ((x_id = :user AND x_id != 0) OR (o_id = :user AND o_id != 0))"
+                " AND ending IS NOT NULL",
                 user=user_id,
                 now=now,
             )

@@ -37,10 +37,12 @@ class RedrawQueue:
         return int(count)
 
     async def next_due(self, now: int) -> int | None:
-        ((due,),) = await self._db.read(
-            f"SELECT min(redraw_at) {_QUEUED} AND redraw_at > :now", me=self._me, now=now
+        rows = await self._db.read(
+            f"SELECT redraw_at {_QUEUED} AND redraw_at > :now ORDER BY redraw_at LIMIT 1",
+            me=self._me,
+            now=now,
         )
-        return due if isinstance(due, int) else None
+        return next((due for (due,) in rows if isinstance(due, int)), None)
 
     async def drop(self, game_id: int) -> None:
         await self._db.write("UPDATE games SET redraw_at = NULL WHERE id = :id", id=game_id)

@@ -14,3 +14,9 @@ CREATE TABLE claims (
     id INTEGER PRIMARY KEY,
     at INTEGER NOT NULL
 );
+
+-- Nobody looks up the AI's games, and so many of them make PostgreSQL pass these indexes over.
+DROP INDEX games_x;
+DROP INDEX games_o;
+CREATE INDEX games_x ON games (x_id, ending) WHERE x_id != 0;
+CREATE INDEX games_o ON games (o_id, ending) WHERE o_id != 0;

@@ -16,6 +16,7 @@ from bot.settings import Settings
 from engine import SelfPlayLog
 from engine.variants import DEFAULT_VARIANT
 from tests.invariants import check_database
+from tests.postgres import PostgresServer
 from tests.sql import sql
 
 GUILD, ALICE = 1, 7
@@ -138,3 +139,20 @@ async def test_commands_are_uploaded_once_for_each_change(both):
 
         assert await services.cluster.once("commands", version, upload)
     assert uploads == ["a", "b", "a"]
+
+
+async def test_a_restart_that_fails_no_statement_still_counts_as_an_outage(postgres_server):
+    with PostgresServer() as server, server.database() as url:
+        services = Services(Settings(database_url=url), Clock())
+        await services.open()
+        await services.uptime.start_alone()
+        services.uptime.connect(0, 1)
+        await duel(services, ALICE, 8)
+        await services.uptime.beat()
+        sql(url, "UPDATE games SET hidden = 0, move_due_at = 5000")
+        for step in (server.stop, server.start):
+            await asyncio.to_thread(step)
+        await services.uptime.beat()
+        assert await services.uptime.is_up(GUILD)
+        await services.close()
+        assert sql(url, "SELECT move_due_at > 5000 FROM games") == [(True,)]

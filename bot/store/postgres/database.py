@@ -41,6 +41,7 @@ class PostgresDatabase(Database):
         super().__init__()
         self._url = url
         self._pools: list[asyncpg.Pool] = []
+        self._server_started: object = None
 
     async def connect(self) -> None:
         """Get ready to run statements, without creating or migrating anything."""
@@ -161,10 +162,18 @@ class PostgresDatabase(Database):
             min_size=0,
             max_size=size,
             max_inactive_connection_lifetime=0,
+            init=self._notice_restart,
             reset=_leave_as_it_is,
             command_timeout=TIMEOUT,
             server_settings=_SESSION,
         )
+
+    async def _notice_restart(self, connection: "asyncpg.Connection") -> None:
+        """A restart can be so quick that no statement fails, and it is an outage all the same."""
+        started = await connection.fetchval("SELECT pg_postmaster_start_time()")
+        if self._server_started not in (None, started):
+            self.connections_lost += 1
+        self._server_started = started
 
     async def _version(self, connection: "PoolConnectionProxy") -> int:
         # to_regclass would answer from a cache, and miss a table that was made just now.

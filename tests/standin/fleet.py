@@ -56,7 +56,7 @@ class Fleet:
             return await bot.child.wait()
 
     def shards_of(self, bot):
-        ports = _ports(bot)
+        ports = self._ports(bot)
         return {s.shard for s in self.discord.gateway.open_sessions if s.port in ports}
 
     async def until_even(self):
@@ -84,7 +84,7 @@ class Fleet:
 
     def freeze(self, bot):
         """Gives a function that wakes it."""
-        ports = _ports(bot)
+        ports = self._ports(bot)
         bot.child.send_signal(signal.SIGSTOP)
         hears_again = self.deafen(ports)
 
@@ -123,6 +123,7 @@ class Fleet:
             assert at - last.get(bucket, -math.inf) >= 5, self.discord.gateway.logins
             last[bucket] = at
 
-
-def _ports(bot):
-    return {link.laddr.port for link in psutil.Process(bot.child.pid).net_connections()}
+    def _ports(self, bot):
+        """Its connections to PostgreSQL may have the same port as another process's session."""
+        links = psutil.Process(bot.child.pid).net_connections()
+        return {link.laddr.port for link in links if self.discord.port in link.raddr}

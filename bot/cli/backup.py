@@ -29,7 +29,7 @@ def backup(
         first = "Stop the bot, then use" if restore else "Use"
         raise SetupError(
             f"The data is in {url.name}. {first} its own tool: "
-            f'{tool} {file} --dbname "$TTT_DATABASE_URL"'
+            f'{tool} {file} --dbname "${{TTT_DATABASE_URL:?}}"'
         )
     database = settings.data_dir / FILE_NAME
     source = file if restore else database

@@ -44,13 +44,15 @@ class Cluster:
     async def join(self, asked: int | None, recommended: int, logins_at_once: int) -> None:
         """The first process fixes the number of shards, for as long as any is running."""
         give_up = time.monotonic() + LEASE_TIME + SETTLE_TIME
-        while (running := await self._try_to_join(asked, recommended)) != (asked or running):
+        running = await self._try_to_join(asked, recommended)
+        while asked not in (None, running):
             if time.monotonic() > give_up:  # Until then, the others may turn out to be dead.
                 raise SetupError(
                     f"TTT_SHARDS is {asked}, but the running processes have {running} shards. "
                     "Stop them all to change the number, or leave TTT_SHARDS empty."
                 )
             await asyncio.sleep(RENEW_EVERY)
+            running = await self._try_to_join(asked, recommended)
         self._uptime.shard_count, self._logins_at_once = running, logins_at_once
 
     async def renew(self) -> Roster | None:
@@ -111,7 +113,8 @@ class Cluster:
             now, count = self._clock.now(), len((await self._leases.roster()).leases)
             if not await self._leases.anyone_alive(now):
                 await self._store.timestamps.forget(_ONCE)
-                if count != (count := asked or recommended):
+                if count != (asked or recommended):
+                    count = asked or recommended
                     await self._leases.evict_the_silent(now)
                     await self._store.heartbeats.start_afresh(count, now)
             if asked in (None, count):

@@ -65,11 +65,8 @@ class Turns:
             return after
 
         moved = await self.change(game, both_moves)
-        if (
-            moved.ai_to_move
-            and (moved.id, moved.moves) in self._thoughts
-            and len(moved.moves) == ply
-        ):
+        is_thinking = moved.ai_to_move and (moved.id, moved.moves) in self._thoughts
+        if is_thinking and len(moved.moves) == ply:
             raise Refusal("ai_thinking")
         return moved
 

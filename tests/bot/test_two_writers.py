@@ -8,8 +8,8 @@ import pytest
 
 from bot.domain.guild_settings import GuildSettings
 from bot.domain.ratings import Rating, rate
-from bot.errors import Refusal
-from bot.services import Services
+from bot.errors import Refusal, SetupError
+from bot.services import Services, cluster
 from bot.services.clock import Clock
 from bot.services.lobby import Request
 from bot.settings import Settings
@@ -156,3 +156,22 @@ async def test_a_restart_that_fails_no_statement_still_counts_as_an_outage(postg
         assert await services.uptime.is_up(GUILD)
         await services.close()
         assert sql(url, "SELECT move_due_at > 5000 FROM games") == [(True,)]
+
+
+async def test_the_number_of_shards_changes_only_when_no_process_is_running(both, monkeypatch):
+    monkeypatch.setattr(cluster, "LEASE_TIME", -cluster.SETTLE_TIME)  # It need not wait to be sure.
+    await both[1].cluster.leave()
+    with pytest.raises(SetupError, match="TTT_SHARDS is 4, but the running processes have 1"):
+        await both[1].cluster.join(4, 1, 1)
+    await both[0].cluster.leave()
+    await both[1].cluster.join(4, 1, 1)
+    await both[0].cluster.join(None, 2, 1)
+    assert [services.uptime.shard_count for services in both] == [4, 4]
+
+
+async def test_a_process_that_cannot_connect_a_shard_lets_another_try(both, monkeypatch):
+    assert (await both[0].cluster.renew()).awaited == {0}
+    assert (await both[1].cluster.renew()).awaited == set()
+    monkeypatch.setattr(cluster, "CONNECT_WITHIN", -1)
+    assert (await both[0].cluster.renew()).awaited == set()
+    assert (await both[1].cluster.renew()).awaited == {0}

@@ -3,11 +3,13 @@ import json
 import os
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
 
 from bot.cli import main
+from bot.services.grading import Grader
 from engine import SelfPlayLog
 from engine.learning import network
 from tests.postgres import PostgresServer
@@ -56,6 +58,21 @@ def _isolated(tmp_path, monkeypatch):
         if name.startswith(("TTT_", "DISCORD_")) or name in ("PORT", "TOKEN", "BOT_TOKEN"):
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _each_log_is_graded_once():
+    """Many tests start from the same log, and the real grader takes over a second on it."""
+    grade, known = Grader.grade, {}
+
+    async def remembering(grader, log):
+        key = grader.backend, log.size, log.pack()
+        if key not in known:
+            known[key] = await grade(grader, log)
+        return known[key]
+
+    with patch.object(Grader, "grade", remembering):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -20,7 +20,7 @@ class Grader:
     """Runs `engine.grader` on a log, and remembers the grade for as long as the log is in use."""
 
     def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+        self.backend = backend
         self._grades: WeakKeyDictionary[SelfPlayLog, Grade] = WeakKeyDictionary()
         self._child: subprocess.Popen[bytes] | None = None
         self._stopped = False
@@ -39,7 +39,7 @@ class Grader:
         command = [sys.executable, "-P", "-m", "engine.grader"]
         inherited = {name: value for name, value in os.environ.items() if name not in _SECRETS}
         with subprocess.Popen(
-            [*command, BY_ID[log.variant_id].key, self._backend],
+            [*command, BY_ID[log.variant_id].key, self.backend],
             env=inherited | {"PYTHONPATH": os.pathsep.join(sys.path)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -44,7 +44,7 @@ def test_train_export_and_import(cli):
 
 
 def test_a_bad_import_keeps_the_old_log(cli):
-    cli("train --games 300")
+    cli("train --games 300 --seed 1")
     Path("bad.csv").write_text('5,"[1, 2, 3, 4, 5, 6, 7, 8, 9]",0.3,0,X,,5\n')
     assert "line 1" in cli("log import bad.csv", fails=True)
     assert "300 games" in cli("doctor")
@@ -83,7 +83,7 @@ def test_a_damaged_database(cli, monkeypatch, offset):
 
 
 def test_a_damaged_log_can_be_replaced(cli):
-    cli("train --games 300")
+    cli("train --games 300 --seed 1")
     sql(DATABASE, "UPDATE logs SET moves = x'00'")
     fix = cli("move .........", fails=True).partition("with: tictactoe ")[2]
     cli(fix)
@@ -95,7 +95,7 @@ def test_a_damaged_log_can_be_replaced(cli):
     [("user_version = 99", "newer release"), ("application_id = 1", "another program")],
 )
 def test_a_database_that_is_not_ours_to_open_is_left_untouched(cli, pragma, message):
-    cli("train --games 300")
+    cli("train --games 300 --seed 1")
     sql(DATABASE, f"PRAGMA {pragma}")
     sql(DATABASE, "PRAGMA journal_mode = DELETE")
     before = DATABASE.read_bytes()
@@ -155,7 +155,7 @@ def test_5x5_from_a_shell(cli, monkeypatch):
 
 
 def test_a_backup_restores_over_a_damaged_database_and_keeps_that_too(cli):
-    cli("train --games 300")
+    cli("train --games 300 --seed 1")
     assert cli("backup saved.db --json")["bytes"] > 0
     DATABASE.write_bytes(b"wreckage" * 999)
     assert "damaged" in cli("backup saved.db", fails=True)
@@ -167,7 +167,7 @@ def test_a_backup_restores_over_a_damaged_database_and_keeps_that_too(cli):
 
 def test_a_backup_that_cannot_work_is_refused(cli):
     assert "no database" in cli("backup saved.db", fails=True)
-    cli("train --games 300")
+    cli("train --games 300 --seed 1")
     Path("notes.txt").write_text("not a database" * 99)
     assert "itself" in cli(f"backup {DATABASE}", fails=True)
     assert "is a folder" in cli("backup data", fails=True)
@@ -178,14 +178,14 @@ def test_a_backup_that_cannot_work_is_refused(cli):
 
 def test_the_health_check_needs_a_recent_heartbeat(cli):
     assert "No bot has run" in cli("doctor --live", fails=True)
-    cli("train --games 300")
+    cli("train --games 300 --seed 1")
     sql(DATABASE, "INSERT INTO moments VALUES ('alive', strftime('%s') - 60)")
     assert "No heartbeat" in cli("doctor --live", fails=True)
 
 
 @pytest.mark.parametrize("command", ["log export", "audit --curve", "backup"])
 def test_no_output_replaces_a_file_of_the_bots(cli, command):
-    cli("train --games 300")
+    cli("train --games 300 --seed 1")
     Path(".env").write_text("TTT_WORKERS=1")
     Path("link").symlink_to(DATABASE)
     Path("hard-link").hardlink_to(DATABASE)
@@ -197,7 +197,7 @@ def test_no_output_replaces_a_file_of_the_bots(cli, command):
 
 
 def test_a_backup_replaces_only_a_backup_and_nothing_else_replaces_one(cli):
-    cli("train --games 300")
+    cli("train --games 300 --seed 1")
     cli("log export games.csv")
     assert "not a backup" in cli("backup games.csv", fails=True)
     assert cli("backup saved.db") == cli("backup saved.db")
@@ -205,7 +205,7 @@ def test_a_backup_replaces_only_a_backup_and_nothing_else_replaces_one(cli):
 
 
 def test_what_a_killed_restore_or_backup_left_is_cleared(cli):
-    cli("train --games 300")
+    cli("train --games 300 --seed 1")
     left = ["data/.tictactoe.sqlite3.7.part", "data/..tictactoe.sqlite3.7.part.7.part-journal"]
     for name in (*left, ".saved.db.7.part", ".other.7.part"):
         Path(name).touch()
@@ -215,7 +215,7 @@ def test_what_a_killed_restore_or_backup_left_is_cleared(cli):
 
 
 def test_doctor_fails_on_a_database_that_takes_no_writes(cli):
-    cli("train --games 300")
+    cli("train --games 300 --seed 1")
     with DATABASE.open("r+b") as file:  # Permissions do not bind root, but this header field does.
         file.seek(18)
         file.write(b"\x03")
@@ -231,7 +231,7 @@ def test_an_old_sqlite_is_one_line(cli, monkeypatch):
     ("version", "warned"), [((3, 40, 1), True), ((3, 50, 7), False), ((3, 51, 3), False)]
 )
 def test_doctor_mentions_the_wal_reset_bug_where_it_applies(cli, monkeypatch, version, warned):
-    cli("train --games 300")
+    cli("train --games 300 --seed 1")
     monkeypatch.setattr("sqlite3.sqlite_version_info", version)
     assert ("two writers" in cli("doctor")) == warned
 

@@ -55,14 +55,14 @@ def test_doctor_changes_nothing_and_knows_a_newer_format(cli, empty_postgres, mo
     assert "will be set up" in cli("doctor")
     assert "No bot has run" in cli("doctor --live", fails=True)
     assert (columns(empty_postgres), Path("data").exists()) == ([], False)
-    cli("train --games 100")
+    cli("train --games 100 --seed 1")
     postgres_sql(empty_postgres, "UPDATE tictactoe_format SET version = version + 1")
     assert "newer release" in cli("train", fails=True)
 
 
 def test_a_later_migration_runs_whole_or_not_at_all(cli, empty_postgres, monkeypatch):
     monkeypatch.setenv("TTT_DATABASE_URL", empty_postgres)
-    cli("train --games 100")
+    cli("train --games 100 --seed 1")
     released, added = migrations.SCRIPTS, "ALTER TABLE logs ADD COLUMN note TEXT;\n"
     monkeypatch.setattr(migrations, "SCRIPTS", [*released, added + "CREATE TABLE games (a);\n"])
     with pytest.raises(Exception, match="syntax error"):
@@ -79,7 +79,7 @@ def test_backup_names_tools_that_work(cli, empty_postgres, monkeypatch):
         subprocess.run(f"{find_program(tool)} {arguments}", shell=True, check=True)
 
     monkeypatch.setenv("TTT_DATABASE_URL", empty_postgres)
-    cli("train --games 100")
+    cli("train --games 100 --seed 1")
     before = everything(empty_postgres)
     do_as_it_says("backup saved.dump")
     sql(empty_postgres, "DELETE FROM logs")

@@ -46,7 +46,7 @@ async def test_permission_is_checked_at_run_time(world):
     assert "Manage Server" in private(await world.slash(world.bob, "ttt-admin retrain"))
     await world.restart(operators=frozenset([world.bob.id]))
     open_to_everyone(world)
-    assert "is live" in private(await world.slash(world.bob, "ttt-admin retrain"))
+    assert "is live" in private(await world.slash(world.bob, "ttt-admin retrain", seed=2))
 
 
 async def test_the_applications_owner_is_an_operator(world):
@@ -95,7 +95,7 @@ async def test_a_failed_retrain_leaves_the_old_log(world):
 
 async def test_a_retrain_that_outlives_its_token_reports_by_dm(world, monkeypatch):
     patch_generate(monkeypatch, lambda _: world.env.backend.advance_clock(16 * 60))
-    await world.slash(world.admin, "ttt-admin retrain")
+    await world.slash(world.admin, "ttt-admin retrain", seed=2)
     assert "is live" in text(world.last_dm(world.admin))
 
 
@@ -117,7 +117,7 @@ async def test_a_running_bot_picks_up_a_log_trained_in_a_shell(world, database_u
 
 
 async def test_a_weaker_log_is_turned_down_with_before_and_after(world):
-    report = private(await world.slash(world.admin, "ttt-admin retrain", games=30))
+    report = private(await world.slash(world.admin, "ttt-admin retrain", games=30, seed=1))
     assert "Turned down" in report
     assert "Old log: can go wrong in 0 of 4,520" in report
     assert "New log: can go wrong in 0 " not in report
@@ -130,23 +130,23 @@ async def test_only_operators_force_and_they_have_no_cooldown(world):
     await world.restart(operators=frozenset([world.admin.id]))
     assert "weaker" in private(await world.slash(world.admin, "ttt-admin retrain", **forced))
     assert await live_games(world) == 30
-    assert "is live" in private(await world.slash(world.admin, "ttt-admin retrain"))
+    assert "is live" in private(await world.slash(world.admin, "ttt-admin retrain", seed=2))
 
 
 async def test_the_cooldown_outlasts_a_restart(world):
-    await world.slash(world.admin, "ttt-admin retrain")
+    await world.slash(world.admin, "ttt-admin retrain", seed=2)
     await world.restart(down_for=590)
     assert "Try again <t:" in private(await world.slash(world.admin, "ttt-admin retrain"))
     await world.env.advance_time(11)
-    assert "is live" in private(await world.slash(world.admin, "ttt-admin retrain"))
+    assert "is live" in private(await world.slash(world.admin, "ttt-admin retrain", seed=2))
 
 
 async def test_a_cheap_try_that_is_turned_down_starts_no_cooldown(world):
-    assert "Try more games" in await world.ask(world.admin, "ttt-admin retrain", games=30)
-    assert "is live" in await world.ask(world.admin, "ttt-admin retrain")
+    assert "Try more games" in await world.ask(world.admin, "ttt-admin retrain", games=30, seed=1)
+    assert "is live" in await world.ask(world.admin, "ttt-admin retrain", seed=2)
 
 
 async def test_a_dear_try_starts_the_cooldown_whatever_comes_of_it(world, monkeypatch):
     monkeypatch.setattr(training, "CHEAP_GAMES", 29)
-    assert "Turned down" in await world.ask(world.admin, "ttt-admin retrain", games=30)
+    assert "Turned down" in await world.ask(world.admin, "ttt-admin retrain", games=30, seed=1)
     assert "a retrain ran" in await world.ask(world.admin, "ttt-admin retrain")

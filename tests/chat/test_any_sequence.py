@@ -2,6 +2,7 @@
 
 import random
 import secrets
+from types import SimpleNamespace
 
 import pytest
 
@@ -63,7 +64,8 @@ async def test_boards_stay_legal_and_records_equal_the_finished_games(world, see
         await step()
         stored = check_database(world.database)
         for message in crowd.messages:
-            assert not cells(message) or position(message) == stored[game_id(message)].cells
+            shown = SimpleNamespace(components=message.components)  # simcord copies on each read.
+            assert not cells(shown) or position(shown) == stored[game_id(shown)].cells
     await world.wait(90_000)
     assert world.sql("SELECT count(*) FROM games WHERE ending IS NULL") == [(0,)]
     assert len(world.sql("SELECT DISTINCT ending FROM games")) >= 4

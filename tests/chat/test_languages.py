@@ -78,7 +78,8 @@ async def test_the_longest_messages_fit_in_every_language(world, language):
         assert t("why.legend", mark="❌") in private(why)
         assert t("help.more") in await world.ask(world.alice, "ttt help")
         assert t("settings.note") in await world.configure()
-        assert t("retrain.advice") in await world.ask(world.admin, "ttt-admin retrain", games=9)
+        report = await world.ask(world.admin, "ttt-admin retrain", games=9, seed=1)
+        assert t("retrain.advice") in report
         for i in range(12):
             await world.start(world.member(f"p{i}"), opponent=world.alice)
         assert t("list.more", count=4) in await world.ask(world.alice, "ttt games")

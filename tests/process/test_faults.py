@@ -104,7 +104,8 @@ async def test_a_full_disk_gets_a_message_and_then_recovers(discord, bot):
     process.rlimit(psutil.RLIMIT_FSIZE, (20_000, roomy[1]))  # No file may grow past this.
     assert "games are safe" in text((await click(discord, board, 0)).notices[0])
     retrain = await discord.command(payloads.OWNER, "ttt-admin retrain")
-    await until(lambda: retrain.message and "old log stays" in text(retrain.message))
+    # Grading runs at low priority, so it waits while other tests use the CPU.
+    await until(lambda: retrain.message and "old log stays" in text(retrain.message), within=90)
     process.rlimit(psutil.RLIMIT_FSIZE, roomy)
     await click(discord, board, 0)
     assert position(board) == "X...O...."

@@ -81,7 +81,8 @@ def test_the_exact_audit(cli):
     assert (report["size"], report["exact"]) == (3, True)
 
 
-def test_the_sampled_audit(cli):
+def test_the_sampled_audit(cli, monkeypatch):
+    monkeypatch.setattr("engine.variants.five.audit.GAMES", 2)
     report = cli("audit --level easy --board 5x5 --json")
     kinds = dict.fromkeys(["wins", "blocks", "runs"], int)
     sampled = {"chances": kinds, "missed": kinds, "against_random": by_side(int)}

@@ -2,7 +2,6 @@
 
 import random
 import secrets
-from types import SimpleNamespace
 
 import pytest
 
@@ -64,7 +63,7 @@ async def test_boards_stay_legal_and_records_equal_the_finished_games(world, see
         await step()
         stored = check_database(world.database)
         for message in crowd.messages:
-            shown = SimpleNamespace(components=message.components)  # simcord copies on each read.
+            shown = message.components  # simcord copies them on each read.
             assert not cells(shown) or position(shown) == stored[game_id(shown)].cells
     await world.wait(90_000)
     assert world.sql("SELECT count(*) FROM games WHERE ending IS NULL") == [(0,)]

@@ -75,6 +75,12 @@ def _each_log_is_graded_once():
         yield
 
 
+@pytest.fixture(autouse=True)
+def _long_jobs_get_their_share(monkeypatch):
+    """Other tests keep every core busy, which would starve a job of low priority."""
+    monkeypatch.setattr("bot.services.grading.NICENESS", 0)
+
+
 @pytest.fixture(scope="session")
 def log():
     return SelfPlayLog.generate(games=50_000, seed=1)

@@ -13,6 +13,8 @@ from engine.evaluation.grade import Grade
 from engine.learning.network import Backend
 from engine.variants import BY_ID
 
+NICENESS = 10
+"""On a busy machine, clicks get the CPU first."""
 _SECRETS = ("DISCORD_TOKEN", "TTT_PROXY", "TTT_DATABASE_URL")
 
 
@@ -36,7 +38,7 @@ class Grader:
             self._child.kill()
 
     def _run(self, log: SelfPlayLog) -> Grade:
-        command = [sys.executable, "-P", "-m", "engine.grader"]
+        command = [sys.executable, "-P", "-m", "engine.grader", str(NICENESS)]
         inherited = {name: value for name, value in os.environ.items() if name not in _SECRETS}
         with subprocess.Popen(
             [*command, BY_ID[log.variant_id].key, self.backend],

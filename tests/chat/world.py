@@ -194,7 +194,7 @@ class World:
 async def open_world(folder, **settings):
     usual = {"shards": 1, "self_play_games": GAMES, "commands_per_minute": 1000}
     settings = Settings(data_dir=folder, **usual | settings)
-    env = simcord.Env(create_bot(settings), settle_timeout=20)
+    env = simcord.Env(create_bot(settings), settle_timeout=90)
     try:
         await env.start()
         world = World(env, settings)

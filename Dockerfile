@@ -18,7 +18,10 @@ RUN apt-get update \
     && useradd --uid 10001 tictactoe \
     && install -d -o tictactoe /data
 COPY --from=build /opt/venv /opt/venv
-ENV PATH=/opt/venv/bin:$PATH PYTHONUNBUFFERED=1 TTT_DATA_DIR=/data TTT_NETWORK=fann
+ENV PATH=/opt/venv/bin:$PATH PYTHONUNBUFFERED=1 TTT_DATA_DIR=/data TTT_NETWORK=fann \
+    NUMBA_CACHE_DIR=/opt/compiled
+# The bot cannot write there, so it copies these kernels to /data when it first needs them.
+RUN python -m engine.worker 0 warm
 USER 10001
 WORKDIR /data
 VOLUME /data

@@ -17,7 +17,7 @@ from functools import partial
 
 from benchmarks.load import free_ids, running
 from benchmarks.measure import spread
-from tests.messages import button_id, free_cells, labels, text
+from tests.messages import button_id, free_cells, labels, open_buttons, text
 from tests.standin import payloads
 from tests.standin.server import GUILD
 
@@ -80,14 +80,23 @@ async def classic(discord, person):
             await click(discord, person, board, button_id(board, cell))
 
 
-async def five(discord, person):
-    board = await new_board(discord, person, GUILD, board="5x5")
-    while free := free_ids(board):
+async def large(key, choices, discord, person):
+    board = await new_board(discord, person, GUILD, board=key)
+    while free := choices(board):
         await click(discord, person, board, rng.choice(free))
         if "Hint" in labels(board) and rng.random() < 0.3:
             await click(discord, person, board, button_id(board, "Hint"))
     if "Review" in labels(board):
         await click(discord, person, board, button_id(board, "Review"))
+
+
+five = partial(large, "5x5", free_ids)
+ultimate = partial(large, "ultimate", lambda b: [button_id(b, n) for n in open_buttons(b)])
+
+
+async def teach(discord, _):
+    asked = await discord.command(payloads.OWNER, "ttt-admin retrain", board="ultimate", rounds=9)
+    await shows((await asked.done()).message, lambda shown: "Round" in shown, within=3600)
 
 
 async def retrain(discord, _):
@@ -101,7 +110,9 @@ HOGS = {
     "classic": [classic] * 8,
     "five": [five] * 80,
     "retrain": [retrain],
-    "everything": [classic] * 8 + [five] * 80 + [retrain],
+    "ultimate": [ultimate] * 80 + [teach],
+    "boards": [five] * 40 + [ultimate] * 40,
+    "everything": [classic] * 8 + [five] * 40 + [ultimate] * 40 + [retrain],
 }
 
 
@@ -111,9 +122,11 @@ def train_logs(games, folder):
         subprocess.run([*command, "--seed", "1"], cwd=folder, check=True, capture_output=True)
 
 
-async def measure(name, games):
+async def measure(name, games, cold):
     async with running(prepare=partial(train_logs, games)) as crowd:
         discord, times = crowd.discord, defaultdict(list)
+        for key in () if cold or not HOGS[name] else ("5x5", "ultimate"):
+            await new_board(discord, next(people), GUILD, board=key, first="ai")
         levels = [level for level, count in BYSTANDERS.items() for _ in range(count)]
         jobs = [bystander(discord, n << 22, lv, times[lv]) for n, lv in enumerate(levels, 10)]
         tasks = [asyncio.create_task(job) for job in jobs + [hog(discord, p) for p in HOGS[name]]]
@@ -122,7 +135,7 @@ async def measure(name, games):
         for task in tasks:
             task.cancel()
         assert not failed, failed
-        print(f"{name}, {time.perf_counter() - start:.0f} s:")
+        print(f"{name}, {time.perf_counter() - start:.0f} s, {crowd.megabytes:.0f} MB at the end:")
         for level, seconds in times.items():
             print(f"  {level}, {len(seconds)} moves: {spread(seconds)}", flush=True)
 
@@ -131,6 +144,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=HOGS)
     parser.add_argument("--games", type=int, default=LARGEST, help="The size of both logs.")
+    parser.add_argument("--cold", action="store_true", help="Include loading the kernels.")
     arguments = parser.parse_args()
     for part in arguments.parts:
-        asyncio.run(measure(part, arguments.games))
+        asyncio.run(measure(part, arguments.games, arguments.cold))

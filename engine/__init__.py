@@ -9,5 +9,14 @@ from engine.decision import Candidate, Decision
 from engine.errors import EngineError
 from engine.learning.log import SelfPlayLog
 from engine.play import choose_move
+from engine.variants.ultimate.board import UltimateBoard
 
-__all__ = ["Board", "Candidate", "Decision", "EngineError", "SelfPlayLog", "choose_move"]
+__all__ = [
+    "Board",
+    "Candidate",
+    "Decision",
+    "EngineError",
+    "SelfPlayLog",
+    "UltimateBoard",
+    "choose_move",
+]

@@ -55,12 +55,6 @@ def symmetries(size: int) -> tuple[tuple[int, ...], ...]:
     )
 
 
-def mirror_moves(board: Board, cell: int) -> set[int]:
-    """The cells that are the same move as `cell`, if the board is turned or mirrored."""
-    cells = board.cells
-    return {way[cell] for way in symmetries(board.size) if [cells[c] for c in way] == [*cells]}
-
-
 @lru_cache(maxsize=4096)
 def cells_of(mask: int) -> tuple[int, ...]:
     """The cells whose bits are set."""
@@ -152,6 +146,22 @@ class Board:
     def threats(self, side: Mark) -> tuple[int, ...]:
         marks = self.x if side == "X" else self.o
         return tuple(cell for cell in self.legal_moves if _full_lines(self.size, marks | 1 << cell))
+
+    @property
+    def boards_to_pick(self) -> tuple[int, ...]:
+        return ()
+
+    def name_of(self, cell: int) -> str:
+        return str(cell + 1)
+
+    def cell_named(self, name: str) -> int:
+        try:
+            return int(name) - 1
+        except ValueError:
+            raise EngineError(f"Type a number from 1 to {self.size**2}.") from None
+
+    def place_of(self, cell: int) -> tuple[int, int]:
+        return divmod(cell, self.size)
 
     @property
     def variant_id(self) -> int:

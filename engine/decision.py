@@ -25,6 +25,7 @@ class Basis(StrEnum):
 
     NETWORK = "network"
     FRESH_GAMES = "fresh_games"
+    SEARCH = "search"
     UNTRAINED = "untrained"
     OPENING = "opening"
     FALLBACK = "fallback"
@@ -40,7 +41,10 @@ class Candidate:
     losses: int
     tags: frozenset[str]
     score: float | None
-    """This is the network's output, or None for a move that it did not score."""
+    """This is the network's output, or None for a move that it did not score.
+
+    After a search it is the chance of winning, with a draw counting half.
+    """
 
     @property
     def games(self) -> int:
@@ -54,6 +58,8 @@ class Decision:
     move: int
     candidates: tuple[Candidate, ...]
     basis: Basis
+    line: tuple[int, ...] = ()
+    """After a search, these are the moves that it expects, starting with its own."""
 
     @classmethod
     def by_score(cls, candidates: Iterable[Candidate], basis: Basis = Basis.NETWORK) -> Decision:
@@ -70,6 +76,10 @@ class Decision:
         return {c.cell for c in self.candidates if c.score is None}
 
     @property
+    def chosen(self) -> Candidate:
+        return next(c for c in self.candidates if c.cell == self.move)
+
+    @property
     def is_hopeless(self) -> bool:
         """Whether even the chosen move is known to lose by force."""
         return any(c.cell == self.move and Tag.LOSING in c.tags for c in self.candidates)
@@ -79,16 +89,16 @@ class Decision:
         rows = [
             [c.cell, c.wins, c.draws, c.losses, sorted(c.tags), c.score] for c in self.candidates
         ]
-        return json.dumps([self.move, self.basis, rows], separators=(",", ":"))
+        return json.dumps([self.move, self.basis, rows, *self.line], separators=(",", ":"))
 
     @classmethod
     def from_json(cls, text: str) -> Decision:
-        move, basis, rows = json.loads(text)
+        move, basis, rows, *line = json.loads(text)
         candidates = (
             Candidate(cell, wins, draws, losses, frozenset(found), score)
             for cell, wins, draws, losses, found, score in rows
         )
-        return cls(move, tuple(candidates), Basis(basis))
+        return cls(move, tuple(candidates), Basis(basis), tuple(line))
 
 
 def tags(**found: bool) -> frozenset[str]:

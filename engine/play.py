@@ -8,15 +8,20 @@ from engine.errors import EngineError, whole_number
 from engine.evaluation.audit import Player
 from engine.learning.log import SelfPlayLog
 from engine.learning.network import Backend, Trainer
+from engine.learning.taught import TaughtNetwork
 from engine.position import Position
-from engine.variants import BY_ID, DEFAULT_LEVEL, check_level
+from engine.variant import SelfTaughtVariant
+from engine.variants import BY_ID, DEFAULT_LEVEL, WITH_LOG, AnyVariant, check_level
+
+Learned = SelfPlayLog | TaughtNetwork | None
+"""A variant plays from a log, or else from a network. None stands for the one that is shipped."""
 
 _models: WeakKeyDictionary[SelfPlayLog, dict[object, object]] = WeakKeyDictionary()
 
 
 def choose_move(
     board: Position,
-    log: SelfPlayLog,
+    log: Learned = None,
     level: str = DEFAULT_LEVEL,
     seed: int = 0,
     *,
@@ -25,31 +30,38 @@ def choose_move(
     """Choose a move for the side to move. The same arguments give the same decision."""
     if not hasattr(board, "variant_id") or isinstance(board, SelfPlayLog):
         raise EngineError(f"`board` is a {type(board).__name__}: make a Board with Board.parse.")
-    if not isinstance(log, SelfPlayLog):
-        raise EngineError(f"`log` is a {type(log).__name__}: make one with SelfPlayLog.generate.")
     seed = whole_number(seed, "The seed")
     variant = BY_ID[board.variant_id]
     check_level(level, variant)
+    if board.is_over:
+        raise EngineError("The game is over, so there is no move to choose.")
+    model = _model(variant, log, level)
+    return variant.choose(board, model, level, Trainer.seeded(network, seed, board))
+
+
+def _model(variant: AnyVariant, log: Learned, level: str) -> object:
+    if isinstance(variant, SelfTaughtVariant):
+        if not isinstance(log, TaughtNetwork | None):
+            raise EngineError(f"{variant.name} plays from its own network: leave out `log`.")
+        return log or variant.shipped()
+    if not isinstance(log, SelfPlayLog):
+        raise EngineError(f"`log` is a {type(log).__name__}: make one with SelfPlayLog.generate.")
     if log.variant_id != variant.id:
         raise EngineError(
             f"The board is {variant.name} but the log is {BY_ID[log.variant_id].name}: "
-            f"use SelfPlayLog.generate(size={board.size})."
+            f"use SelfPlayLog.generate(size={variant.start.size})."
         )
-    if board.is_over:
-        raise EngineError("The game is over, so there is no move to choose.")
-    return variant.choose(board, model_of(log, level), level, Trainer.seeded(network, seed, board))
+    return model_of(log, level)
 
 
 def model_of(log: SelfPlayLog, level: str = DEFAULT_LEVEL) -> object:
     """What a level learns from a log. That is done once, and kept as long as the log is."""
-    learn, models = BY_ID[log.variant_id].learner(level), _models.setdefault(log, {})
+    learn, models = WITH_LOG[log.variant_id].learner(level), _models.setdefault(log, {})
     if learn not in models:
         models[learn] = learn(log)
     return models[learn]
 
 
-def player(
-    log: SelfPlayLog, level: str, seed: int = 0, network: Backend = "auto"
-) -> Player[Position]:
+def player(log: Learned, level: str, seed: int = 0, network: Backend = "auto") -> Player[Position]:
     """One level as a function from a position to its move, for an audit to call many times."""
     return cache(lambda board: choose_move(board, log, level, seed, network=network).move)

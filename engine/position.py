@@ -42,13 +42,26 @@ class Position(Hashable, Protocol):
     def is_over(self) -> bool:
         """Whether the game is won or drawn."""
 
+    @property
+    def boards_to_pick(self) -> tuple[int, ...]:
+        """The small boards between which the side to move must choose first, if there are any."""
+
     def play(self, cell: int) -> Self:
         """The position after a move. An illegal one raises EngineError."""
 
     def threats(self, side: Mark) -> tuple[int, ...]:
-        """The free cells that would win the game at once for `side`, whoever is to move."""
+        """The cells where `side` is known to be able to win at once, if it were to move."""
+
+    def name_of(self, cell: int) -> str:
+        """What people call a cell. They count from 1."""
+
+    def cell_named(self, name: str) -> int:
+        """The cell that someone has typed. What names none raises EngineError."""
 
     # The rest is what it takes to draw a position.
+
+    def place_of(self, cell: int) -> tuple[int, int]:
+        """The row and the column, from 0."""
 
     @property
     def size(self) -> int:
@@ -56,7 +69,7 @@ class Position(Hashable, Protocol):
 
     @property
     def cells(self) -> str:
-        """One character for each cell, row by row: "X", "O" or "."."""
+        """One character for each cell, by its number: "X", "O" or "."."""
 
     @property
     def winning_cells(self) -> tuple[int, ...]:

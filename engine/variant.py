@@ -1,15 +1,16 @@
 """What every variant of the game offers. `engine.variants` has the variants themselves."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, TypeVar
 
 from engine.decision import Decision
 from engine.evaluation.audit import Audit, Player
 from engine.evaluation.grade import Grade, Standard
-from engine.evaluation.review import Mistake
+from engine.evaluation.review import Review
 from engine.learning.log import SelfPlayLog
 from engine.learning.network import Backend, Trainer
+from engine.learning.taught import Plan, Round, TaughtNetwork
 from engine.position import Mark, Position
 
 P = TypeVar("P", bound=Position)
@@ -37,9 +38,41 @@ class Variant(ABC, Generic[P, Model]):
     """The levels that choose a move in about a millisecond."""
     solved: bool
     """Whether its audits and reviews are exact. If not, they are estimates."""
+    sees_to_the_end: bool = False
+    """Whether `master` knows the true result of every move, whatever it has learned."""
+    compiled: bool = False
+    """Whether its AI runs in kernels, which take seconds to compile the first time."""
+    start: P
+
+    @abstractmethod
+    def parse(self, text: str) -> P:
+        """Read a position that a person has written."""
+
+    def warm(self) -> None:
+        """Compile or load the kernels now, so that no move has to."""
+
+    @abstractmethod
+    def choose(self, position: P, model: Model, level: str, trainer: Trainer) -> Decision:
+        """Choose a move in an unfinished position. Only the trainer's generator adds chance."""
+
+    @abstractmethod
+    def review(self, moves: Sequence[int]) -> Review:
+        """Where a game was won and lost."""
+
+    @abstractmethod
+    def forced_winner(self, position: P) -> Mark | None:
+        """The side that is proved to win an unfinished position, whatever the other plays."""
+
+    @abstractmethod
+    def audit(self, player: Player[P]) -> Audit:
+        """Measure a player against a solver."""
+
+
+class LogVariant(Variant[P, Model]):
+    """A variant whose AI plays from a log of random games."""
+
     standard: Standard
     """A log that meets this may always replace the one in use."""
-    start: P
 
     @abstractmethod
     def learn(self, log: SelfPlayLog) -> Model:
@@ -50,21 +83,28 @@ class Variant(ABC, Generic[P, Model]):
         return self.learn
 
     @abstractmethod
-    def choose(self, position: P, model: Model, level: str, trainer: Trainer) -> Decision:
-        """Choose a move in an unfinished position. Only the trainer's generator adds chance."""
-
-    @abstractmethod
-    def review(self, moves: Sequence[int]) -> list[Mistake]:
-        """Every move of a game that made the outlook worse for the mover."""
-
-    @abstractmethod
-    def forced_winner(self, position: P) -> Mark | None:
-        """The side that is proved to win an unfinished position, whatever the other plays."""
-
-    @abstractmethod
-    def audit(self, player: Player[P]) -> Audit:
-        """Measure a player against a solver that it never uses."""
-
-    @abstractmethod
     def grade(self, model: Model, backend: Backend) -> Grade:
         """Measure what a log is worth to `master`."""
+
+
+class SelfTaughtVariant(Variant[P, TaughtNetwork]):
+    """A variant whose AI plays from one network, which learns from its own games."""
+
+    @abstractmethod
+    def shipped(self) -> TaughtNetwork:
+        """The network that comes with the package."""
+
+    @abstractmethod
+    def unpack(self, packed: bytes) -> TaughtNetwork:
+        """The inverse of the network's `pack`."""
+
+    @abstractmethod
+    def train(self, champion: TaughtNetwork | None, plan: Plan) -> Iterator[Round | int]:
+        """Gives each round as it ends, and between them the number of games played so far.
+
+        With no champion it starts from nothing, and first learns from a log of random games.
+        """
+
+    @abstractmethod
+    def match(self, one: TaughtNetwork, another: TaughtNetwork, games: int) -> float:
+        """The first one's share of the points, in games that training has never seen."""

@@ -15,9 +15,34 @@ from pathlib import Path
 from playwright.async_api import BrowserType
 
 from tests.chat.world import open_world, play_perfectly
-from tests.messages import buttons, free_cells
+from tests.messages import buttons, free_cells, open_buttons, text
 
 DESKTOP = 640
+
+
+async def ultimate_scenes(world):
+    alice, rng = world.alice, random.Random(2)
+    board = await world.start(board="ultimate", level="hard")
+    yield "ultimate-start", alice, board
+    await world.click(alice, board, 4)
+    yield "ultimate-picked", alice, board
+    while "🟦" not in text(board) or "Free choice" in text(board):
+        await world.click(alice, board, rng.choice(open_buttons(board)))
+    yield "board-ultimate", alice, board
+    yield "why-ultimate", alice, (await world.click(alice, board, "Why?")).response
+    yield "hint-ultimate", alice, (await world.click(alice, board, "Hint")).response
+    while choices := open_buttons(board):
+        if "Free choice" in text(board):
+            yield "ultimate-free", alice, board
+        await world.click(alice, board, rng.choice(choices))
+    yield "finished-ultimate", alice, board
+    yield "review-ultimate", alice, (await world.click(alice, board, "Review")).response
+    await world.restart(operators=frozenset({world.admin.id}))
+    rounds = await world.slash(
+        world.admin, "ttt-admin retrain", board="ultimate", games=20, rounds=2
+    )
+    yield "rounds", world.admin, rounds.response
+    await world.restart(operators=frozenset())
 
 
 async def scenes(world):
@@ -48,6 +73,8 @@ async def scenes(world):
     await world.play_out(alice, large)
     yield "finished-5x5", alice, large
     yield "review-5x5", alice, (await world.click(alice, large, "Review")).response
+    async for scene in ultimate_scenes(world):
+        yield scene
     drawn = await world.start()
     await play_perfectly(world, alice, drawn, rng := random.Random(1))
     yield "draw", alice, drawn

@@ -12,6 +12,7 @@ from bot.cli import main
 from bot.services.grading import Grader
 from engine import SelfPlayLog
 from engine.learning import network
+from engine.variants.ultimate.levels import EFFORT
 from tests.postgres import PostgresServer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -78,7 +79,15 @@ def _each_log_is_graded_once():
 @pytest.fixture(autouse=True)
 def _long_jobs_get_their_share(monkeypatch):
     """Other tests keep every core busy, which would starve a job of low priority."""
-    monkeypatch.setattr("bot.services.grading.NICENESS", 0)
+    monkeypatch.setattr("bot.services.worker.NICENESS", 0)
+
+
+@pytest.fixture
+def quick_ultimate(monkeypatch):
+    """The same searches and audit, with less work in each."""
+    monkeypatch.setitem(EFFORT, "master", EFFORT["master"]._replace(work=3_000))
+    monkeypatch.setattr("engine.variants.ultimate.review.WORK", 5_000)
+    monkeypatch.setattr("engine.variants.ultimate.audit.POSITIONS", 30)
 
 
 @pytest.fixture(scope="session")

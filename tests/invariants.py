@@ -1,9 +1,15 @@
 """What must be true of the database at any moment, checked from outside the bot."""
 
 from collections import Counter
+from functools import cache
 
-from engine import Board
+from engine.variants import BY_ID
 from tests.sql import sql
+
+
+@cache
+def replay(variant_id, moves):
+    return replay(variant_id, moves[:-1]).play(moves[-1]) if moves else BY_ID[variant_id].start
 
 
 def check_database(path):
@@ -13,7 +19,7 @@ def check_database(path):
         path,
         "SELECT id, guild_id, size, level, x_id, o_id, moves, ending, winner FROM games",
     ):
-        board = boards[game] = Board.from_moves(moves, size)
+        board = boards[game] = replay(size, bytes(moves))
         assert board.is_over == (ending in ("line", "draw"))
         assert board.winner == (winner if ending == "line" else None)
         assert (winner is not None) == (ending in ("line", "resigned", "timeout"))

@@ -24,7 +24,7 @@ def labels(message):
 
 
 def is_cell(button):
-    return button["custom_id"].startswith("ttt:1:cell:")
+    return button["custom_id"].startswith(("ttt:1:cell:", "ttt:1:pick:"))
 
 
 def cells(message):
@@ -44,6 +44,11 @@ def position(message):
 def free_cells(message):
     faces = [(FACES.get(face(cell)), bool(cell.get("disabled"))) for cell in cells(message)]
     return [i for i, shown in enumerate(faces) if shown == (FREE, False)]
+
+
+def open_buttons(message):
+    """In Ultimate with the usual marks: the places of the cells, or boards, that can be played."""
+    return [place for place, cell in enumerate(cells(message)) if cell.get("emoji")]
 
 
 def button_id(message, which):

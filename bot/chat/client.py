@@ -82,7 +82,7 @@ class TicTacToeBot(Connection):
             await asyncio.wait_for(self._upload.tried.wait(), UPLOAD_WAIT)
 
     async def close(self) -> None:
-        self.services.training.stop()
+        self.services.worker.stop()
         await self.frontend.runner.close()
         for chore in self._chores:
             await chore.stop()

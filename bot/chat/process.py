@@ -16,6 +16,9 @@ from bot.errors import SetupError
 from bot.services import Services
 from bot.settings import Settings
 
+COMPILE_AFTER = 10
+"""Connecting gets the CPU for this many seconds first, unless a game needs the kernels sooner."""
+
 
 async def serve(
     settings: Settings,
@@ -50,6 +53,7 @@ async def serve(
 
 async def _stay_connected(bot: TicTacToeBot, token: str) -> None:
     watching = asyncio.create_task(bot.services.uptime.freezes.watch_closely())
+    compiling = asyncio.get_running_loop().call_later(COMPILE_AFTER, bot.services.compiler.start)
     try:
         if cluster := bot.services.cluster:
             await ShardKeeper(bot, cluster, token).run()
@@ -59,6 +63,7 @@ async def _stay_connected(bot: TicTacToeBot, token: str) -> None:
             await asyncio.shield(bot.connect())
     finally:
         watching.cancel()
+        compiling.cancel()
 
 
 def _unreachable(error: BaseException, settings: Settings) -> SetupError:

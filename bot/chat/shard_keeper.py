@@ -102,7 +102,7 @@ class ShardKeeper:
             await self._renew()
 
     async def _leave(self) -> None:
-        self._bot.services.training.stop()
+        self._bot.services.worker.stop()
         for shard in list(self._held):
             self._release(shard)
         if self._releasing:

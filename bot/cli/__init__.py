@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bot import __version__
-from bot.cli import audit, backup, demo, doctor, learn, logs, migrate, run, terminal
+from bot.cli import audit, backup, demo, doctor, learn, logs, migrate, run, terminal, train
 from bot.cli.token_hint import no_token
 from bot.errors import Refusal, SetupError
 from bot.i18n import ENGLISH, texts_for
@@ -49,7 +49,7 @@ for command in (
     demo.demo,
     terminal.play,
     learn.learn,
-    logs.train,
+    train.train,
     audit.audit,
     backup.backup,
     migrate.migrate,

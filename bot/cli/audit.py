@@ -13,12 +13,14 @@ from bot.cli.common import (
     n_games,
     out,
     print_json,
+    warm_up,
 )
 from bot.cli.curve import draw_curve
-from bot.cli.log_choice import Games, LogFile, chosen_log
+from bot.cli.log_choice import Games, LogFile, chosen_source
 from bot.cli.outputs import check_output
 from bot.errors import SetupError
 from bot.settings import load_settings
+from engine import SelfPlayLog
 from engine.play import player
 from engine.variants import BY_KEY, DEFAULT_LEVEL, DEFAULT_VARIANT, check_level
 
@@ -35,7 +37,7 @@ def audit(
     file: LogFile = None,
     games: Games = None,
 ) -> None:
-    """Measure a level against an independent solver."""
+    """Measure a level against a solver."""
     variant = BY_KEY[board]
     check_level(level, variant)
     if curve and "classic" not in variant.levels:
@@ -52,12 +54,20 @@ def audit(
         else:
             out.print(f"Wrote {curve}.")
         return
-    log = chosen_log(settings, variant, level, file, games, seed)
-    found = variant.audit(player(log, level, seed, backend))
+    source = chosen_source(settings, variant, level, file, games, seed)
+    warm_up(settings, variant)
+    found = variant.audit(player(source, level, seed, backend))
+    if isinstance(source, SelfPlayLog):
+        size, words = {"games": len(source)}, f"a {variant.name} log of {n_games(len(source))}"
+    else:
+        size, words = (
+            {"rounds": source.rounds},
+            f"the {variant.name} network of round {source.rounds}",
+        )
     if as_json:
-        about = {"level": level, "seed": seed, "size": variant.id, "games": len(log)}
+        about = {"level": level, "seed": seed, "size": variant.id} | size
         print_json(about | {"exact": variant.solved} | found.as_json())
         return
-    out.print(f"{level}, seed {seed}, on a {variant.name} log of {n_games(len(log))}")
+    out.print(f"{level}, seed {seed}, on {words}")
     for line in found.as_text():
         out.print(line)

@@ -17,13 +17,14 @@ from bot.errors import SetupError
 from bot.services import Services
 from bot.services.backend import NUMPY_NOTICE, backend_for
 from bot.services.clock import Clock
+from bot.services.compiler import use_writable_cache
 from bot.settings import Settings
 from bot.store import FILE_NAME
 from bot.store.sqlite.schema import check_folder
 from engine import SelfPlayLog
 from engine.files import clear_leftovers
 from engine.learning.network import Backend
-from engine.variants import BY_KEY, LEVELS, AnyVariant
+from engine.variants import BY_KEY, LEVELS, AnyLogVariant, AnyVariant
 
 
 def _variant_key(typed: str) -> str:
@@ -31,7 +32,7 @@ def _variant_key(typed: str) -> str:
     name = typed.lower().replace("×", "x")
     if key := next((key for key in (name, f"{name}x{name}") if key in BY_KEY), None):
         return key
-    raise typer.BadParameter(f"use {' or '.join(BY_KEY)}.")
+    raise typer.BadParameter(f"use {', '.join(BY_KEY)}.")
 
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the report as JSON.")]
@@ -61,6 +62,13 @@ def announce_backend(settings: Settings) -> Backend:
     if backend == "numpy":
         aside.print(NUMPY_NOTICE)
     return backend
+
+
+def warm_up(settings: Settings, variant: AnyVariant) -> None:
+    if variant.compiled:
+        use_writable_cache(settings.data_dir)
+        with aside.status("Getting the AI ready. The first time, this takes a while."):
+            variant.warm()
 
 
 @asynccontextmanager
@@ -97,7 +105,7 @@ def progress_bar(
         yield lambda played: bar.update(task, completed=played)
 
 
-async def load_log(services: Services, variant: AnyVariant) -> SelfPlayLog:
+async def load_log(services: Services, variant: AnyLogVariant) -> SelfPlayLog:
     """The log that the bot uses. On first launch, this plays it."""
     if await services.models.is_stored(variant):
         return await services.models.log(variant)
@@ -105,7 +113,7 @@ async def load_log(services: Services, variant: AnyVariant) -> SelfPlayLog:
         return await services.models.log(variant, advance)
 
 
-async def stored_log(settings: Settings, variant: AnyVariant) -> SelfPlayLog:
+async def stored_log(settings: Settings, variant: AnyLogVariant) -> SelfPlayLog:
     async with opened(settings) as services:
         return await load_log(services, variant)
 

@@ -1,4 +1,4 @@
-"""Plots of strength: against the size of the log, and against an apprentice's age."""
+"""Plots of strength: against the size of the log, an apprentice's age and a network's rounds."""
 
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rich.progress import track
 
 from bot.cli.common import aside
+from bot.cli.outputs import check_can_write
 from bot.errors import SetupError
 from engine import Board, SelfPlayLog
 from engine.evaluation.audit import Opponent, Player, at_random, exact_odds
@@ -36,8 +37,27 @@ def check_can_plot(path: Path) -> None:
     """Find out before the work, not after it."""
     if find_spec("matplotlib") is None:
         raise SetupError('The curve needs its extra. In the checkout, run: pip install ".[plot]"')
-    if path.is_dir() or not path.parent.is_dir():
-        raise SetupError(f"Cannot write {path}. Name a file in a folder that exists.")
+    check_can_write(path)
+
+
+def plot_rounds(path: Path, scores: dict[int, float], games: int) -> None:
+    """`scores` has each champion's share of the points against the last one, by its round."""
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+    figure = Figure(figsize=(10, 3.8), dpi=110, layout="constrained")
+    axes = figure.subplots()
+    axes.plot(list(scores), list(scores.values()), "o-", color=COLOURS["master"])
+    axes.set(
+        title=f"Each champion's score against the last one, over {games:,} quick games",
+        xlabel="Rounds of its own games. Round 0 has seen only random ones",
+        ylim=0,
+    )
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.grid(alpha=0.3)
+    with replacing(path) as scratch:
+        figure.savefig(scratch, format="png")
 
 
 def plot_learning(path: Path, rounds: Sequence[tuple[float, float, float]], against: str) -> None:

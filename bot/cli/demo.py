@@ -2,6 +2,7 @@
 
 import asyncio
 import tempfile
+import threading
 import time
 from contextlib import suppress
 from importlib.util import find_spec
@@ -13,6 +14,7 @@ import typer
 from bot import create_bot
 from bot.cli.common import out, run_until_signal, stored_log
 from bot.errors import SetupError
+from bot.services.compiler import Compiler
 from bot.settings import Settings, load_settings
 from engine.variants import DEFAULT_VARIANT
 
@@ -64,6 +66,7 @@ async def _serve(settings: Settings, port: int | None) -> None:
         channel = guild.create_text_channel("play")
         people = [guild.add_member(user) for user in users]
         await env.settle()
+        _compile_in_the_background(Compiler(bot.services.worker, settings.data_dir))
         await bot.get_partial_messageable(channel.id).send(WELCOME)
         async with env.preview(channel, viewers=people, layout="channel", port=port) as page:
             out.print(f"Open {page.url}")
@@ -74,6 +77,15 @@ async def _serve(settings: Settings, port: int | None) -> None:
     finally:
         await env.shutdown()
         await bot.close()
+
+
+def _compile_in_the_background(compiler: Compiler) -> None:
+    """This gets a loop of its own, because simcord would hold up each click until it was done."""
+
+    async def wait() -> None:
+        await compiler.start()
+
+    threading.Thread(target=asyncio.run, args=[wait()], daemon=True).start()
 
 
 async def _keep_time(env: "simcord.Env", page: "Preview") -> None:

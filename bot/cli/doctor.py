@@ -18,7 +18,7 @@ from bot.settings import Settings, load_settings
 from bot.store import FILE_NAME, migrations, postgres_database
 from bot.store.sqlite import schema
 from engine.learning.network import Recipe, Trainer
-from engine.variants import BY_ID
+from engine.variants import WITH_LOG
 
 T = TypeVar("T")
 
@@ -149,7 +149,7 @@ def _footnote(settings: Settings) -> str:
 
 def _log(settings: Settings) -> str:
     async def load(services: Services) -> list[str]:
-        variants = [BY_ID[info.variant_id] for info in await services.models.stored()]
+        variants = [WITH_LOG[info.variant_id] for info in await services.models.stored()]
         return [f"{v.name}: {n_games(len(await services.models.log(v)))}." for v in variants]
 
     if _format(settings) < migrations.latest():

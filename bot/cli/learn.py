@@ -12,8 +12,9 @@ import typer
 
 from bot.cli.common import AsJson, announce_backend, n_games, out, print_json
 from bot.cli.curve import check_can_plot, plot_learning
+from bot.cli.drawing import draw_board, explain
 from bot.cli.outputs import check_output
-from bot.cli.terminal import ask_for_move, draw_board, explain
+from bot.cli.terminal import ask_for_move
 from bot.errors import SetupError
 from bot.settings import Settings, load_settings
 from engine import Board, SelfPlayLog, choose_move
@@ -114,7 +115,7 @@ class _Lab:
         seed = self._rng.getrandbits(32)
         decision = choose_move(board, self._log, APPRENTICE, seed, network=self._backend)
         if self._watched:
-            explain(decision, APPRENTICE)
+            explain(board, decision, APPRENTICE)
         return decision.move
 
 

@@ -1,4 +1,4 @@
-"""Which log `play`, `move` and `audit` use. With either option, no database is opened."""
+"""What `play`, `move` and `audit` play from. With either option, no database is opened."""
 
 import asyncio
 from pathlib import Path
@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import progress_bar, stored_log
+from bot.cli.common import opened, progress_bar, stored_log
 from bot.errors import SetupError
 from bot.settings import Settings
 from engine import SelfPlayLog
 from engine.learning.selfplay import MAX_GAMES
+from engine.learning.taught import TaughtNetwork
 from engine.variant import APPRENTICE
-from engine.variants import BY_ID, AnyVariant
+from engine.variants import BY_ID, SELF_TAUGHT, WITH_LOG, AnyLogVariant, AnySelfTaught, AnyVariant
 
 LogFile = Annotated[
     Path | None,
@@ -24,9 +25,29 @@ Games = Annotated[
 ]
 
 
-def chosen_log(
+def chosen_source(
     settings: Settings,
     variant: AnyVariant,
+    level: str,
+    file: Path | None,
+    games: int | None,
+    seed: int,
+) -> SelfPlayLog | TaughtNetwork:
+    if variant.id in WITH_LOG:
+        return _chosen_log(settings, WITH_LOG[variant.id], level, file, games, seed)
+    if file or games is not None:
+        raise SetupError(f"{variant.name} plays from its network, so leave out --log and --games.")
+    return asyncio.run(_stored_network(settings, SELF_TAUGHT[variant.id]))
+
+
+async def _stored_network(settings: Settings, variant: AnySelfTaught) -> TaughtNetwork:
+    async with opened(settings) as services:
+        return await services.networks.network(variant)
+
+
+def _chosen_log(
+    settings: Settings,
+    variant: AnyLogVariant,
     level: str,
     file: Path | None,
     games: int | None,

@@ -1,4 +1,4 @@
-"""`tictactoe train` and `tictactoe log`."""
+"""`tictactoe log`, and replacing a log for `tictactoe train`."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,7 +10,6 @@ import typer
 
 from bot.cli.common import (
     AsJson,
-    BoardOption,
     aside,
     load_log,
     n_games,
@@ -25,30 +24,21 @@ from bot.errors import SetupError
 from bot.services.training import Report
 from bot.settings import Settings, load_settings
 from engine import SelfPlayLog
-from engine.learning.selfplay import MAX_GAMES
-from engine.variants import BY_ID, BY_KEY, DEFAULT_VARIANT
+from engine.variants import DEFAULT_VARIANT, WITH_LOG, AnyLogVariant
 
 Advance = Callable[[int], None]
 File = Annotated[Path, typer.Argument(metavar="FILE", help="The article's CSV, plain or .gz.")]
 Force = Annotated[bool, typer.Option("--force", help="Use it even if the AI would play worse.")]
 
 
-def train(
-    games: Annotated[
-        int | None,
-        typer.Option(min=1, max=MAX_GAMES, help="How many.", show_default="TTT_SELF_PLAY_GAMES"),
-    ] = None,
-    seed: Annotated[int | None, typer.Option(min=0, help="Repeats the same games.")] = None,
-    board: BoardOption = DEFAULT_VARIANT.key,
-    force: Force = False,
-    as_json: AsJson = False,
+def retrain(
+    variant: AnyLogVariant, games: int | None, seed: int | None, *, force: bool, as_json: bool
 ) -> None:
-    """Replace the log with new random games. A running bot picks it up."""
     settings = load_settings()
     count = games or settings.self_play_games
 
     def generate(advance: Advance) -> SelfPlayLog:
-        return SelfPlayLog.generate(count, seed, BY_KEY[board].start.size, progress=advance)
+        return SelfPlayLog.generate(count, seed, variant.start.size, progress=advance)
 
     report = asyncio.run(_replace(settings, generate, progress_bar(count), force))
     _report(report, as_json)
@@ -99,12 +89,12 @@ async def _replace(
         with bar as show:
 
             def advance(games: int) -> None:
-                services.training.check_not_stopping()  # This is how Ctrl+C ends the thread.
+                services.worker.check_not_stopped()  # This is how Ctrl+C ends the thread.
                 show(games)
 
             log = await asyncio.to_thread(build, advance)
         if append:
-            log = await load_log(services, BY_ID[log.variant_id]) + log
+            log = await load_log(services, WITH_LOG[log.variant_id]) + log
         with aside.status("Grading the log"):
             return await services.training.adopt(log, force=force)
 

@@ -21,6 +21,11 @@ def check_output(path: Path, settings: Settings) -> None:
         raise SetupError(f"{path} is a database. Name another file.")
 
 
+def check_can_write(path: Path) -> None:
+    if path.is_dir() or not path.parent.is_dir():
+        raise SetupError(f"Cannot write {path}. Name a file in a folder that exists.")
+
+
 def check_backup_target(path: Path, settings: Settings) -> None:
     _check_not_ours(path, settings)
     if path.is_file() and path.stat().st_size and not is_backup(path):

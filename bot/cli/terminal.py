@@ -1,32 +1,22 @@
 """`tictactoe play` and `tictactoe move`: the AI in a terminal, with its reasoning."""
 
 import secrets
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
-from rich.table import Table
-from rich.text import Text
 
-from bot.cli.common import AsJson, BoardOption, Level, announce_backend, out, print_json
-from bot.cli.log_choice import Games, LogFile, chosen_log
+from bot.cli.common import AsJson, BoardOption, Level, announce_backend, out, print_json, warm_up
+from bot.cli.drawing import draw_board, explain
+from bot.cli.log_choice import Games, LogFile, chosen_source
+from bot.errors import SetupError
 from bot.services.lobby import First, asker_starts
 from bot.settings import load_settings
-from engine import Board, choose_move
-from engine.decision import Basis, Decision, Tag
+from engine import choose_move
 from engine.errors import EngineError
 from engine.position import Position
-from engine.variants import BY_ID, BY_KEY, DEFAULT_LEVEL, DEFAULT_VARIANT, check_level
-
-BAR_WIDTH = 20
-COLOURS = {"X": "bold red", "O": "bold cyan"}
-BASIS = {
-    Basis.NETWORK: "the network's highest score",
-    Basis.FRESH_GAMES: "the network's highest score, from the log and fresh games (an estimate)",
-    Basis.UNTRAINED: "a guess by an untrained network: the log has no game through this position",
-    Basis.OPENING: "the article's opening rule",
-    Basis.FALLBACK: "no samples were left, so any move that is not unacceptable, or else any move",
-}
+from engine.variants import BY_ID, BY_KEY, DEFAULT_LEVEL, DEFAULT_VARIANT, VARIANTS, check_level
 
 
 def play(
@@ -44,7 +34,8 @@ def play(
     settings = load_settings()
     backend = announce_backend(settings)
     seed = secrets.randbits(32) if seed is None else seed
-    log = chosen_log(settings, variant, level, file, games, seed)
+    source = chosen_source(settings, variant, level, file, games, seed)
+    warm_up(settings, variant)
     yours = "X" if asker_starts(first) else "O"
     out.print(f"You are {yours}, against {level}. Type a cell's number, or q to quit.")
     while not board.is_over:
@@ -52,31 +43,40 @@ def play(
             draw_board(board)
             board = board.play(ask_for_move(board))
         else:
-            decision = choose_move(board, log, level, seed, network=backend)
-            explain(decision, level)
+            decision = choose_move(board, source, level, seed, network=backend)
+            explain(board, decision, level)
             board = board.play(decision.move)
     draw_board(board)
     out.print({None: "It's a draw.", yours: "You win!"}.get(board.winner, "The AI wins."))
 
 
 def move(
-    board: Annotated[str, typer.Argument(metavar="BOARD", help='For example "X../.O./..X".')],
+    board: Annotated[
+        str,
+        typer.Argument(
+            metavar="BOARD", help='"X../.O./..X", or for Ultimate the moves: "5-5 5-1".'
+        ),
+    ],
     level: Level = DEFAULT_LEVEL,
     seed: Annotated[int, typer.Option(help="Varies the choice among equal moves.")] = 0,
     as_json: AsJson = False,
     file: LogFile = None,
     games: Games = None,
+    key: BoardOption = DEFAULT_VARIANT.key,
 ) -> None:
     """Choose one move. Cells count from 1."""
-    position = Board.parse(board)
+    position = _parse(board, key)
     variant = BY_ID[position.variant_id]
+    if key not in (variant.key, DEFAULT_VARIANT.key):
+        raise SetupError(f"That is a {variant.name} position, so leave out --board.")
     check_level(level, variant)
     settings = load_settings()
     backend = announce_backend(settings)
-    log = chosen_log(settings, variant, level, file, games, seed)
-    decision = choose_move(position, log, level, seed, network=backend)
+    source = chosen_source(settings, variant, level, file, games, seed)
+    warm_up(settings, variant)
+    decision = choose_move(position, source, level, seed, network=backend)
     if not as_json:
-        explain(decision, level)
+        explain(position, decision, level)
         draw_board(position.play(decision.move))
         return
     print_json(
@@ -90,8 +90,21 @@ def move(
                 asdict(c) | {"cell": c.cell + 1, "tags": sorted(c.tags)}
                 for c in decision.candidates
             ],
+            **({"line": [cell + 1 for cell in decision.line]} if decision.line else {}),
         }
     )
+
+
+def _parse(text: str, key: str) -> Position:
+    try:
+        position: Position = BY_KEY[key].parse(text)
+    except EngineError:
+        for variant in VARIANTS:
+            with suppress(EngineError):
+                if variant.parse(text).ply:
+                    raise SetupError(f"For that position, use --board {variant.key}.") from None
+        raise
+    return position
 
 
 def ask_for_move(board: Position) -> int:
@@ -104,42 +117,7 @@ def ask_for_move(board: Position) -> int:
             out.print("Game abandoned.")
             raise typer.Exit
         try:
-            board.play(cell := int(answer) - 1)
+            board.play(cell := board.cell_named(answer))
             return cell
         except EngineError as error:
-            out.print(f"{error} Pick a free one.")
-        except ValueError:
-            out.print(f"Type a number from 1 to {board.size**2}, or q to quit.")
-
-
-def draw_board(board: Position) -> None:
-    grid = Table(show_header=False, show_lines=True)
-    faces = [
-        Text(str(cell + 1), "dim", justify="right")
-        if mark == "."
-        else Text(mark, COLOURS[mark] + " reverse" * (cell in board.winning_cells), justify="right")
-        for cell, mark in enumerate(board.cells)
-    ]
-    for start in range(0, len(faces), board.size):
-        grid.add_row(*faces[start : start + board.size])
-    out.print(grid)
-
-
-def explain(decision: Decision, level: str) -> None:
-    for tag in (
-        (Tag.UNACCEPTABLE, Tag.FORK, Tag.ATTACK) if level == "classic" else [Tag.UNACCEPTABLE]
-    ):
-        cells = ", ".join(str(c.cell + 1) for c in decision.candidates if tag in c.tags)
-        out.print(f"{tag.capitalize()} moves: {cells or 'none'}")
-    table = Table(box=None)
-    for heading in ("Cell", "Won", "Drawn", "Lost"):
-        table.add_column(heading, justify="right")
-    table.add_column("Network's score", no_wrap=True)
-    table.add_column("Filter")
-    for c in decision.candidates:
-        bar = "" if c.score is None else f"{c.score:.3f} {'█' * round(BAR_WIDTH * c.score)}"
-        counts = (f"{count:,}" for count in (c.cell + 1, c.wins, c.draws, c.losses))
-        style = "bold green" if c.cell == decision.move else "dim" if c.score is None else None
-        table.add_row(*counts, bar, ", ".join(sorted(c.tags)), style=style)
-    out.print(table)
-    out.print(f"The AI plays {decision.move + 1}: {BASIS[decision.basis]}.")
+            out.print(f"{error} Try again, or type q to quit.")

@@ -91,6 +91,8 @@ class Game(NamedTuple):
     invited: bool = False
     """This stays True until the invitation is accepted."""
     moves: bytes = b""
+    picked: int | None = None
+    """With a free choice, the player to move has picked this small board, and may still go back."""
     reasoning: str | None = None
     """This is the decision behind the AI's last move, from `Decision.to_json`."""
     helped: bool = False
@@ -251,18 +253,33 @@ class Game(NamedTuple):
 
     def moved(self, user_id: int, ply: int, cell: int, now: int) -> Game:
         """After a move that was chosen on the board of `ply` marks."""
+        if not self._is_to_move(user_id, ply):
+            return self
+        if cell not in self.board.legal_moves:
+            is_free = self.board.cells[cell : cell + 1] == "."
+            raise Refusal("wrong_board" if is_free else "cell_taken")
+        game = self._replace(moves=self.moves + bytes([cell]), picked=None).with_new_turn(now)
+        if game.board.winner:
+            return game.ended(Ending.LINE, game.board.winner)
+        return game.ended(Ending.DRAW) if game.board.is_over else game
+
+    def with_pick(self, user_id: int, ply: int, board: int | None) -> Game:
+        """After picking a small board, or with None, going back. The clock runs on."""
+        if not self._is_to_move(user_id, ply):
+            return self
+        if board is not None and board not in self.board.boards_to_pick:
+            raise Refusal("wrong_board")
+        return self._replace(picked=board)
+
+    def _is_to_move(self, user_id: int, ply: int) -> bool:
+        """False for a click on an outdated message. One that is out of turn is refused."""
         mark = self.mark_of(user_id)
         outdated = ply != len(self.moves) or self.ending or self.invited
         if outdated or (self.ai_to_move and user_id != AI):
-            return self
+            return False
         if mark != self.board.turn:
             raise Refusal("not_your_turn")
-        if cell not in self.board.legal_moves:
-            raise Refusal("cell_taken")
-        game = self._replace(moves=self.moves + bytes([cell])).with_new_turn(now)
-        if game.board.winner:
-            return game.ended(Ending.LINE, mark)
-        return game.ended(Ending.DRAW) if game.board.is_over else game
+        return True
 
     def answered(self, ply: int, decision: Decision, now: int) -> Game:
         """After the AI's move."""

@@ -3,19 +3,23 @@
 from bot.domain.sharing import ALONE
 from bot.services.clock import Clock
 from bot.services.cluster import Cluster
+from bot.services.compiler import Compiler
 from bot.services.deadlines import Deadlines
 from bot.services.guilds import Guilds
 from bot.services.lobby import Lobby
 from bot.services.models import Models
 from bot.services.moves import MoveService
+from bot.services.networks import Networks
 from bot.services.open_games import OpenGames
-from bot.services.painter import Painter
+from bot.services.pictures.painter import Painter
 from bot.services.records import Records
 from bot.services.redraws import Redraws
 from bot.services.retention import Retention
+from bot.services.teaching import Teaching
 from bot.services.training import Training
 from bot.services.turns import Turns
 from bot.services.uptime import Uptime
+from bot.services.worker import Worker
 from bot.settings import Settings
 from bot.store import Store
 
@@ -28,7 +32,10 @@ class Services:
         self.clock = clock
         self._store = store = Store(settings, process_id)
         self.models = Models(settings, store, clock.now)
-        self.moves = MoveService(settings, store, self.models)
+        self.networks = Networks(store, clock.now)
+        self.worker = Worker()
+        self.compiler = Compiler(self.worker, settings.data_dir)
+        self.moves = MoveService(settings, store, self.models, self.networks, self.compiler)
         self.apprentices = self.moves.apprentices
         self.painter = Painter()
         self.redraws = Redraws(store, clock)
@@ -41,7 +48,8 @@ class Services:
         self.records = Records(store, self.redraws, clock)
         self.guilds = Guilds(store)
         self.retention = Retention(settings, store, clock)
-        self.training = Training(settings, store, self.models, clock)
+        self.training = Training(settings, store, self.models, self.worker, clock)
+        self.teaching = Teaching(self.worker, self.networks)
 
     async def open(self, *, verify: bool = False) -> None:
         """Create, migrate or open the database. `verify` first reads all of it for damage."""
@@ -56,7 +64,7 @@ class Services:
         return oldest and int(await self._store.db.time()) - oldest
 
     async def close(self) -> None:
-        self.training.stop()
+        self.worker.stop()
         self.moves.close()
         self.painter.close()
         await self._store.db.close()

@@ -11,7 +11,7 @@ from bot.settings import Settings
 from bot.store import Store
 from engine import EngineError, SelfPlayLog
 from engine.play import model_of
-from engine.variants import BY_ID, VARIANTS, AnyVariant
+from engine.variants import WITH_LOG, AnyLogVariant
 
 logger = logging.getLogger(__name__)
 
@@ -33,11 +33,11 @@ class Models:
         self._db = store.db
         self._table = store.logs
         self._now = now
-        self._loaded: dict[AnyVariant, _Loaded] = {}
-        self._loading = {variant: asyncio.Lock() for variant in VARIANTS}
+        self._loaded: dict[AnyLogVariant, _Loaded] = {}
+        self._loading = {variant: asyncio.Lock() for variant in WITH_LOG.values()}
 
     async def log(
-        self, variant: AnyVariant, progress: Callable[[int], None] = lambda played: None
+        self, variant: AnyLogVariant, progress: Callable[[int], None] = lambda played: None
     ) -> SelfPlayLog:
         """The log in use. It is loaded when first needed, and played first if there is none."""
         if variant not in self._loaded:
@@ -47,11 +47,13 @@ class Models:
                 await self._load(variant)
         return self._loaded[variant].log
 
-    async def is_stored(self, variant: AnyVariant) -> bool:
+    async def is_stored(self, variant: AnyLogVariant) -> bool:
         return await self._table.info(variant.id) is not None
 
     async def stored(self) -> list[LogInfo]:
-        return [info for variant in VARIANTS if (info := await self._table.info(variant.id))]
+        return [
+            info for variant in WITH_LOG.values() if (info := await self._table.info(variant.id))
+        ]
 
     async def refresh(self) -> None:
         """Pick up any log that another process has stored."""
@@ -61,10 +63,12 @@ class Models:
 
     async def publish(self, log: SelfPlayLog) -> None:
         """Store `log` and swap it in. Moves under way finish on the log they started with."""
-        async with self._loading[BY_ID[log.variant_id]]:
+        async with self._loading[WITH_LOG[log.variant_id]]:
             await self._save(log, replace=True)
 
-    async def _play_first_log(self, variant: AnyVariant, progress: Callable[[int], None]) -> None:
+    async def _play_first_log(
+        self, variant: AnyLogVariant, progress: Callable[[int], None]
+    ) -> None:
         """Of several processes that start together one plays it, and the others wait a little."""
         async with self._db.if_free(f"first-log-{variant.key}") as free:
             if not free:
@@ -79,9 +83,9 @@ class Models:
         await asyncio.to_thread(model_of, log)
         packed = await asyncio.to_thread(log.pack)
         if info := await self._table.save(log, packed, self._now(), replace=replace):
-            self._loaded[BY_ID[log.variant_id]] = _Loaded(log, info)
+            self._loaded[WITH_LOG[log.variant_id]] = _Loaded(log, info)
 
-    async def _load(self, variant: AnyVariant) -> None:
+    async def _load(self, variant: AnyLogVariant) -> None:
         current = self._loaded.get(variant)
         if current and current.info == await self._table.info(variant.id):
             return

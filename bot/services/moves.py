@@ -10,14 +10,16 @@ from bot.domain.game import Game
 from bot.metrics import AI_QUEUE, AI_TIME
 from bot.services.apprentices import Apprentices, unpacked
 from bot.services.backend import backend_for
+from bot.services.compiler import Compiler
 from bot.services.models import Models
+from bot.services.networks import Networks
 from bot.settings import Settings
 from bot.store import Store
 from engine import Decision, SelfPlayLog, choose_move
-from engine.evaluation.review import Mistake
+from engine.evaluation.review import Review
 from engine.position import Mark
 from engine.variant import APPRENTICE
-from engine.variants import VARIANTS, AnyVariant
+from engine.variants import SELF_TAUGHT, VARIANTS, WITH_LOG, AnyVariant
 
 T = TypeVar("T")
 
@@ -33,9 +35,18 @@ class MoveService:
     Quick moves have threads of their own. Slower work has a pool with a lane for each variant.
     """
 
-    def __init__(self, settings: Settings, store: Store, models: Models) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        models: Models,
+        networks: Networks,
+        compiler: Compiler,
+    ) -> None:
         self.backend = backend_for(settings)
         self._models = models
+        self._networks = networks
+        self._compiler = compiler
         # The apprentices' lessons have a lane too.
         self._slow_pool = Pool("ai", settings.workers, lanes=len(VARIANTS) + 1)
         self._quick_pool = Pool("ai-quick", settings.workers)
@@ -48,15 +59,17 @@ class MoveService:
         if level == APPRENTICE:
             packed = await self.apprentices.packed_log(game.place)
             job = partial(_on_packed_log, choose, packed)
+        elif game.variant_id in SELF_TAUGHT:
+            job = partial(choose, await self._networks.network(SELF_TAUGHT[game.variant_id]))
         else:
-            job = partial(choose, await self._models.log(game.variant))
+            job = partial(choose, await self._models.log(WITH_LOG[game.variant_id]))
         with AI_TIME.labels(game.variant.key, level).time():
             if level not in game.variant.quick_levels:
                 return await self._run(game, job)
             with AI_QUEUE.track_inprogress():
                 return await self._quick_moves(job)
 
-    async def review(self, game: Game, user_id: int) -> list[Mistake]:
+    async def review(self, game: Game, user_id: int) -> Review:
         return await self._run(game, partial(_review, game.variant, game.moves), user_id)
 
     async def forced_winner(self, game: Game) -> Mark | None:
@@ -68,6 +81,7 @@ class MoveService:
 
     async def _run(self, game: Game, job: Callable[[], T], user_id: int | None = None) -> T:
         with AI_QUEUE.track_inprogress():
+            await self._compiler.ready(game.variant)
             return await self._slow_pool.run(job, asker(game, user_id), lane=game.variant_id)
 
     async def _run_together(self, jobs: list[Callable[[], Decision]]) -> list[Decision]:
@@ -80,5 +94,5 @@ def _on_packed_log(choose: Callable[[SelfPlayLog], Decision], packed: bytes) -> 
 
 
 @lru_cache(maxsize=256)  # People step through a review, and each step asks for it again.
-def _review(variant: AnyVariant, moves: bytes) -> list[Mistake]:
+def _review(variant: AnyVariant, moves: bytes) -> Review:
     return variant.review(moves)

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -13,12 +12,13 @@ from bot.services.backend import backend_for
 from bot.services.clock import Clock
 from bot.services.grading import Grader
 from bot.services.models import Models
+from bot.services.worker import Worker
 from bot.settings import Settings
 from bot.store import Store
 from engine import SelfPlayLog
 from engine.evaluation.grade import Grade, may_replace
 from engine.learning.log import Results
-from engine.variants import BY_ID, AnyVariant
+from engine.variants import WITH_LOG, AnyLogVariant
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ CHEAP_GAMES = 100_000
 class Report:
     """How a new log compared with the one in use, and what became of it."""
 
-    variant: AnyVariant
+    variant: AnyLogVariant
     results: Results
     before: Grade | None
     """None if there was no log to compare with."""
@@ -50,6 +50,9 @@ class Progress:
     games: int
     played: int = 0
 
+    def advance(self, played: int) -> None:
+        self.played = played
+
     @property
     def share(self) -> float:
         return self.played / self.games
@@ -58,18 +61,20 @@ class Progress:
 class Training:
     """Plays or takes a new log, grades it, and puts it in use if it is good enough."""
 
-    def __init__(self, settings: Settings, store: Store, models: Models, clock: Clock) -> None:
+    def __init__(
+        self, settings: Settings, store: Store, models: Models, worker: Worker, clock: Clock
+    ) -> None:
         self.progress: Progress | None = None
         self._settings = settings
         self._store = store
         self._models = models
         self._clock = clock
-        self._stopping = threading.Event()
-        self._grader = Grader(backend_for(settings))
+        self._worker = worker
+        self._grader = Grader(worker, backend_for(settings))
 
     @asynccontextmanager
     async def reserve(self, games: int | None = None) -> AsyncIterator[Progress]:
-        """Become the only one, in any process, that is replacing a log."""
+        """Become the only one, in any process, that is replacing a log or a network."""
         if self.progress:
             raise Refusal("retrain_running", percent=int(100 * self.progress.share))
         self.progress = Progress(games or self._settings.self_play_games)
@@ -93,7 +98,7 @@ class Training:
         self,
         progress: Progress,
         seed: int | None,
-        variant: AnyVariant,
+        variant: AnyLogVariant,
         *,
         force: bool,
         starts_cooldown: bool,
@@ -108,10 +113,12 @@ class Training:
     async def _start_cooldown(self) -> None:
         await self._store.timestamps.set("retrained", self._clock.now())
 
-    async def _play(self, progress: Progress, seed: int | None, variant: AnyVariant) -> SelfPlayLog:
+    async def _play(
+        self, progress: Progress, seed: int | None, variant: AnyLogVariant
+    ) -> SelfPlayLog:
         def advance(played: int) -> None:
-            self.check_not_stopping()
-            progress.played = played
+            self._worker.check_not_stopped()
+            progress.advance(played)
 
         with suppress(DamagedLogError):
             await self._models.log(variant)  # With no log to beat, any at all would go live.
@@ -121,7 +128,7 @@ class Training:
 
     async def adopt(self, log: SelfPlayLog, *, force: bool) -> Report:
         """Grade `log`, and put it in use if it is good enough."""
-        variant = BY_ID[log.variant_id]
+        variant = WITH_LOG[log.variant_id]
         old = await self._current(variant)
         before = await self._grader.grade(old) if old else None
         after = await self._grader.grade(log)
@@ -143,16 +150,7 @@ class Training:
         )
         return report
 
-    def stop(self) -> None:
-        """Abandon a retrain within moments."""
-        self._stopping.set()
-        self._grader.stop()
-
-    def check_not_stopping(self) -> None:
-        if self._stopping.is_set():
-            raise Refusal("restarting")
-
-    async def _current(self, variant: AnyVariant) -> SelfPlayLog | None:
+    async def _current(self, variant: AnyLogVariant) -> SelfPlayLog | None:
         if not await self._models.is_stored(variant):
             return None
         try:

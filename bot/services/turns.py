@@ -70,6 +70,9 @@ class Turns:
             raise Refusal("ai_thinking")
         return moved
 
+    async def pick(self, game: Game, user_id: int, ply: int, board: int | None) -> Game:
+        return await self.change(game, lambda game: game.with_pick(user_id, ply, board))
+
     async def ai_move(self, game: Game) -> Game:
         """No transaction is open while the AI thinks; the save checks that the game still waits."""
         ply, decision = len(game.moves), await asyncio.shield(self._think(game))

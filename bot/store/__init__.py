@@ -13,6 +13,7 @@ from bot.store.guild_settings import GuildSettingsTable
 from bot.store.heartbeats import HeartbeatTable
 from bot.store.leases import LeaseTables
 from bot.store.logs import LogTable
+from bot.store.networks import NetworkTable
 from bot.store.pings import PingTable
 from bot.store.records import RecordTables
 from bot.store.redraws import RedrawQueue
@@ -44,6 +45,7 @@ class Store:
         self.retention = RetentionTables(self.db)
         self.repairs = Repairs(self.db, self.games, self.guild_settings)
         self.logs = LogTable(self.db)
+        self.networks = NetworkTable(self.db)
         self.timestamps = TimestampTable(self.db)
         self.apprentices = ApprenticeTables(self.db)
         self.pings = PingTable(self.db)

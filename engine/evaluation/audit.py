@@ -54,8 +54,8 @@ def exact_odds(start: P, player: Player[P], side: Mark, opponent: Opponent[P]) -
     return walk(start)
 
 
-def line_as_text(line: Line) -> str:
-    return " ".join(f"{'XO'[ply % 2]}{cell + 1}" for ply, cell in enumerate(line))
+def line_as_text(start: Position, line: Line) -> str:
+    return " ".join(f"{'XO'[ply % 2]}{start.name_of(cell)}" for ply, cell in enumerate(line))
 
 
 def lines_as_json(lines: Mapping[Mark, Line | None]) -> dict[Mark, list[int] | None]:

@@ -12,5 +12,16 @@ class Mistake(NamedTuple):
     """The position before the move."""
     played: int
     better: int
-    kind: Literal["lost", "missed_win", "lost_a_win", "lost_perhaps_needlessly", "perhaps_missed"]
-    """A kind with "perhaps" rests on an estimate. The others are proved."""
+    kind: Literal["lost", "missed_win", "slipped"]
+    """A slip is an estimate. The others are proved."""
+
+
+class Review(NamedTuple):
+    """A game's mistakes, in the order of their moves."""
+
+    mistakes: list[Mistake]
+    chances: tuple[float, ...] = ()
+    """Unless the variant is solved, these estimate X's chance before each move and at the end."""
+
+    def mistake_at(self, ply: int) -> Mistake | None:
+        return next((mistake for mistake in self.mistakes if mistake.board.ply == ply), None)

@@ -2,18 +2,17 @@
 
 from typing import Literal
 
-from engine.decision import Decision, Tag
+from engine.decision import Basis, Decision, Tag
 from engine.evaluation.review import Mistake
 from engine.position import Position, other
 
-Reason = Literal["wins", "hopeless", "blocks", "forks", "forces", "only", "best"]
-Cause = Literal["missed_win", "missed_block", "missed_fork", "allowed_fork"]
+Reason = Literal["wins", "hopeless", "blocks", "forks", "forces", "only", "holds", "chance", "best"]
+Cause = Literal["missed_win", "missed_block", "allowed_win", "missed_fork", "allowed_fork"]
 
 
-def reason_for(board: Position, decision: Decision) -> Reason:
-    """The plainest true thing to say for a move."""
-    move = decision.move
-    (chosen,) = (candidate for candidate in decision.candidates if candidate.cell == move)
+def reason_for(board: Position, decision: Decision, *, exact: bool = False) -> Reason:
+    """The plainest true thing to say for a move. An `exact` decision knows every result."""
+    move, chosen = decision.move, decision.chosen
     others = [candidate for candidate in decision.candidates if candidate is not chosen]
     reasons: dict[Reason, object] = {
         "wins": board.play(move).winner,
@@ -22,6 +21,8 @@ def reason_for(board: Position, decision: Decision) -> Reason:
         "forks": forks(board, move),
         "forces": Tag.WINNING in chosen.tags,
         "only": others and all(Tag.LOSING in candidate.tags for candidate in others),
+        "holds": exact,
+        "chance": decision.basis is Basis.SEARCH,
     }
     return next((reason for reason, holds in reasons.items() if holds), "best")
 
@@ -33,6 +34,7 @@ def cause_of(mistake: Mistake) -> Cause | None:
     causes: dict[Cause, object] = {
         "missed_win": better in board.threats(board.turn),
         "missed_block": better in after.threats(after.turn),
+        "allowed_win": after.threats(after.turn),
         "missed_fork": forks(board, better),
         "allowed_fork": any(forks(after, reply) for reply in after.legal_moves),
     }

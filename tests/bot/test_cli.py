@@ -149,8 +149,9 @@ def test_5x5_from_a_shell(cli, monkeypatch):
     assert cli("play --board 5×5 --seed 1", typed=moves).endswith("The AI wins.\n")
     assert "3×3 only" in cli("play --board 5x5 --level classic", fails=True)
     monkeypatch.setattr("engine.variants.five.audit.GAMES", 2)
+    monkeypatch.setattr("engine.variants.five.audit.POSITIONS", 60)
     report = cli("audit --board 5x5 --level medium --json")
-    assert (report["exact"], report["missed"]["wins"], report["missed"]["blocks"]) == (False, 0, 0)
+    assert (report["exact"], report["missed"]["wins"], report["missed"]["blocks"]) == (True, 0, 0)
     assert report["missed"]["runs"] > 0
 
 

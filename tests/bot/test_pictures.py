@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
-from bot.services import pictures
-from bot.services.chart import strength_chart
-from bot.services.pictures import GOLD, GREEN, GREY, INK, MARK, O_COLOUR, RED, X_COLOUR
-from engine import Board, Candidate, Decision
+from bot.services.pictures import boards as pictures
+from bot.services.pictures.canvas import GOLD, GREEN, GREY, INK, MARK, O_COLOUR, RED, X_COLOUR
+from bot.services.pictures.charts import strength_chart
+from bot.services.pictures.ultimate import IN_PLAY
+from engine import Board, Candidate, Decision, UltimateBoard
 from engine.decision import Basis
 from engine.variants.three.apprentice.strength import Strength
 
@@ -79,3 +80,30 @@ def test_the_chart_draws_each_strength_at_its_height_and_age():
     bottom, top = height(GOLD, 200), height(GOLD, 500)
     shares = [(bottom - height(GREEN, across)) / (bottom - top) for across in (200, 500)]
     assert shares == pytest.approx([0.25, 0.5], abs=0.01)
+
+
+def small_boards_with(png, colour):
+    square = io.BytesIO()
+    image = Image.open(io.BytesIO(png))
+    image.crop((0, 0, image.width, image.width)).save(square, "PNG")
+    return cells_with(square.getvalue(), 3, colour)
+
+
+def test_ultimate_shows_won_boards_the_board_in_play_and_the_chances():
+    board = UltimateBoard.parse("1-2 2-1 1-3 3-1 1-1 9-5")
+    moves = tuple(Candidate(cell, 0, 0, 0, frozenset(), 0.5) for cell in board.legal_moves)
+    png = pictures.decision_picture(board, Decision(40, moves, Basis.SEARCH))
+    expected = {X_COLOUR: {0}, O_COLOUR: {1, 2, 8}, GOLD: {4}, IN_PLAY: {4}, INK: {4}}
+    assert {colour: small_boards_with(png, colour) for colour in expected} == expected
+    assert areas(png, 3, X_COLOUR)[0] > 0.7
+
+
+def test_a_reviews_chart_is_as_red_as_x_is_likely_to_win():
+    png = pictures.move_picture(UltimateBoard(), 40, None, chances=[0.25] * 5 + [0.75] * 5)
+    pixels = np.asarray(Image.open(io.BytesIO(png)).convert("RGB"))
+    chart = pixels[pixels.shape[1] :]
+    red, blue = (
+        (chart == ImageColor.getrgb(c)).all(axis=2).sum(axis=0) for c in (X_COLOUR, O_COLOUR)
+    )
+    shares = [red[across] / (red + blue)[across] for across in (200, 450)]
+    assert shares == pytest.approx([0.25, 0.75], abs=0.03)

@@ -29,7 +29,9 @@ def test_the_current_format_has_a_fixture():
 async def test_a_released_database_plays_on(dump, tmp_path):
     async with open_released_world(tmp_path, dump.name) as (world, messages):
         ((game_id,),) = world.sql("SELECT id FROM games WHERE level = 'hard'")
-        assert "12 random games" in await world.ask(world.admin, "ttt-admin status")
+        status = await world.ask(world.admin, "ttt-admin status")
+        assert "12 random games" in status
+        assert ("network of round 77" in status) == ("networks" in dump.read_text(encoding="utf-8"))
         assert "**People** · 1 won" in await world.ask(world.alice, "ttt stats")
         assert "🐱" in await world.configure()
         board = messages[game_id]

@@ -3,7 +3,7 @@ import asyncio
 import discord
 import pytest
 
-from bot.cli import logs
+from bot.cli.train import train
 from bot.services import training
 from engine import SelfPlayLog
 from engine.variants import DEFAULT_VARIANT
@@ -111,7 +111,7 @@ async def test_status_shows_the_log_the_back_end_and_the_games(world):
 async def test_a_running_bot_picks_up_a_log_trained_in_a_shell(world, database_url, monkeypatch):
     monkeypatch.setenv("TTT_DATABASE_URL", database_url or "")
     monkeypatch.setenv("TTT_DATA_DIR", str(world.settings.data_dir))
-    await asyncio.to_thread(logs.train, games=30_000)
+    await asyncio.to_thread(train, games=30_000)
     await world.env.advance_time(11)
     assert await live_games(world) == 30_000
 

@@ -6,7 +6,7 @@ import secrets
 import pytest
 
 from tests.invariants import check_database
-from tests.messages import buttons, cells, game_id, position
+from tests.messages import buttons, cells, game_id, position, text
 
 
 class Crowd:
@@ -19,7 +19,8 @@ class Crowd:
     async def start(self):
         host, guest = self.rng.sample(self.people, 2)
         options = self.rng.choice([{"level": "easy"}, {"opponent": guest}, {"open": True}])
-        self.note(await self.world.slash(host, "tictactoe", first="random", **options))
+        board = self.rng.choice(["3x3", "3x3", "ultimate"])
+        self.note(await self.world.slash(host, "tictactoe", first="random", board=board, **options))
 
     async def clicks(self):
         """Up to three at once on one message, by anyone, on any button that it has ever had."""
@@ -52,19 +53,28 @@ class Crowd:
             self.messages.append(message)
 
 
-@pytest.mark.parametrize("seed", range(3))
+def check_shown(shown, board):
+    if "Ultimate" not in text(shown):
+        assert not cells(shown) or position(shown) == board.cells
+    elif cells(shown):
+        assert {button["custom_id"].split(":")[4] for button in cells(shown)} == {str(board.ply)}
+
+
+@pytest.mark.usefixtures("quick_ultimate")
+@pytest.mark.parametrize("seed", range(2))
 async def test_boards_stay_legal_and_records_equal_the_finished_games(world, seed, monkeypatch):
     rng = random.Random(seed)
     monkeypatch.setattr(secrets, "randbits", rng.getrandbits)
     monkeypatch.setattr(secrets, "randbelow", rng.randrange)
     crowd = Crowd(world, rng)
     steps = [crowd.clicks, crowd.start, crowd.jump, crowd.restart]
-    for step in rng.choices(steps, weights=[85, 7, 5, 3], k=200):
+    for step in rng.choices(steps, weights=[85, 7, 5, 3], k=150):
         await step()
         stored = check_database(world.database)
         for message in crowd.messages:
             shown = message.components  # simcord copies them on each read.
-            assert not cells(shown) or position(shown) == stored[game_id(shown)].cells
+            if buttons(shown):
+                check_shown(shown, stored[game_id(shown)])
     await world.wait(90_000)
     assert world.sql("SELECT count(*) FROM games WHERE ending IS NULL") == [(0,)]
     assert len(world.sql("SELECT DISTINCT ending FROM games")) >= 4

@@ -79,6 +79,6 @@ async def test_a_win_offers_the_next_level(world, level, offered):
 async def test_a_finished_5x5_board_fits_discords_limit_and_forged_steps_are_refused(world):
     board = await world.start(board="5x5", level="hard", first="ai")
     await world.resign(world.alice, board)
-    assert (labels(board)[-2:], len(list(walk(board)))) == (["Play Medium", "Play 3×3"], 40)
+    assert (labels(board)[-2:], len(list(walk(board)))) == (["Play Medium", "Play Ultimate"], 40)
     for forged in ("ttt:1:play:0:4:0", "ttt:1:play:0:3:99"):
         assert "don't have" in private(await world.press(world.alice, board, forged))

@@ -17,12 +17,13 @@ async def test_a_whole_game_with_why_hint_and_review(world):
     assert (len(position(board)), labels(board)) == (25, ["Hint", "Why?", "Resign"])
     assert "4 in a row" in text(board)
     why = private(await world.click(world.alice, board, "Why?"))
-    assert ("score 0." in why, "estimates" in why) == (True, True)
-    assert len(private(await world.click(world.alice, board, "Hint")).splitlines()) == 3
+    assert "score 0." in why
+    hint = private(await world.click(world.alice, board, "Hint")).splitlines()
+    assert hint[2:] == ["It keeps the draw. No move wins against best play."]
     await world.restart()
     await world.play_out(world.alice, board)
     assert Board.parse(position(board)).winner == "O"
-    assert "proved" in private(await world.click(world.alice, board, "Review"))
+    assert "loses against best play" in private(await world.click(world.alice, board, "Review"))
     assert "**5×5**" in await world.ask(world.alice, "ttt stats")
 
 

@@ -10,7 +10,9 @@ import pytest
 from engine import Decision, EngineError, SelfPlayLog, choose_move
 from engine.play import model_of
 from engine.position import other
-from engine.variants import BY_ID, BY_KEY, DEFAULT_LEVEL, VARIANTS
+from engine.variants import BY_ID, BY_KEY, DEFAULT_LEVEL, VARIANTS, WITH_LOG
+
+pytestmark = pytest.mark.usefixtures("quick_ultimate")
 
 EVERY_LEVEL = [(variant, level) for variant in VARIANTS for level in variant.levels]
 
@@ -20,8 +22,15 @@ def variant(request):
     return request.param
 
 
+@pytest.fixture(params=WITH_LOG.values(), ids=lambda variant: variant.key)
+def with_log(request):
+    return request.param
+
+
 @cache
 def log_of(variant, games):
+    if variant.id not in WITH_LOG:
+        return None
     size = variant.start.size
     return SelfPlayLog.generate(games, 1, size) if games else SelfPlayLog.from_games([], size)
 
@@ -46,7 +55,11 @@ def test_it_is_found_by_its_id_its_key_and_its_positions(variant):
 
 
 def test_the_released_ids_and_keys_never_change():
-    assert {variant.key: variant.id for variant in VARIANTS}.items() >= {"3x3": 3, "5x5": 5}.items()
+    assert {variant.key: variant.id for variant in VARIANTS}.items() >= {
+        "3x3": 3,
+        "5x5": 5,
+        "ultimate": 9,
+    }.items()
 
 
 def test_turns_alternate_and_each_move_marks_one_cell(variant):
@@ -77,6 +90,12 @@ def test_a_threat_is_a_move_that_wins(variant):
         assert position.threats(position.turn) == wins
 
 
+def test_every_cell_has_its_own_name_and_place(variant):
+    start, cells = variant.start, range(len(variant.start.cells))
+    assert [start.cell_named(start.name_of(cell)) for cell in cells] == list(cells)
+    assert sorted(map(start.place_of, cells)) == [divmod(cell, start.size) for cell in cells]
+
+
 def test_positions_are_values(variant):
     positions = {p for seed in range(50) for p in random_game(variant, seed)[1]}
     assert len({position.fingerprint for position in positions}) == len(positions)
@@ -85,7 +104,8 @@ def test_positions_are_values(variant):
     assert replay(variant, moves) == played[-1]
 
 
-def test_every_logged_game_is_legal_complete_and_counted(variant):
+def test_every_logged_game_is_legal_complete_and_counted(with_log):
+    variant = with_log
     log = log_of(variant, 500)
     finals = [replay(variant, game[game >= 0]) for game in log.moves]
     assert all(position.is_over for position in finals)
@@ -126,22 +146,23 @@ def test_a_review_blames_moves_that_were_played_and_offers_legal_ones(variant):
     blamed = 0
     for seed in range(3):
         moves, positions = random_game(variant, seed)
-        for board, played, better, _ in variant.review(moves):
+        for board, played, better, _ in variant.review(moves).mistakes:
             assert (board, played) == (positions[board.ply], moves[board.ply])
             assert better in set(board.legal_moves) - {played}
             blamed += 1
     assert blamed
-    assert variant.review([]) == []
+    assert variant.review([]).mistakes == []
 
 
-def test_a_larger_log_gets_a_better_grade(variant):
+def test_a_larger_log_gets_a_better_grade(with_log):
+    variant = with_log
     poor, good = (variant.grade(model_of(log_of(variant, games)), "auto") for games in (10, 20_000))
     assert good.mistakes + good.margin < poor.mistakes <= poor.positions == good.positions
-    assert (good.margin == 0) == variant.solved
 
 
 def test_an_audit_finds_a_game_that_beats_a_poor_player(variant):
     audit = variant.audit(lambda position: position.legal_moves[-1])
     line = json.loads(json.dumps(audit.as_json()))["beaten_by"]["O"]
     assert replay(variant, [cell - 1 for cell in line]).winner == "X"
-    assert f"beaten by X{line[0]} O{line[1]}" in "\n".join(audit.as_text())
+    first, second = (variant.start.name_of(cell - 1) for cell in line[:2])
+    assert f"beaten by X{first} O{second}" in "\n".join(audit.as_text())

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from engine import Board, SelfPlayLog, choose_move
-from engine.board import lines, mirror_moves
+from engine.board import lines
+from engine.evaluation.tactics import reason_for
 from engine.learning.network import NumpyNetwork, Trainer
 from engine.learning.scoring import decide
-from engine.play import model_of
-from engine.variants.five import bits, forcing, solver
+from engine.variants.five import bits, exact
 from engine.variants.five import player as five_player
 from engine.variants.five.audit import sample_positions
-from engine.variants.five.grade import grade
 from engine.variants.five.playouts import play_out
 from engine.variants.five.review import review
+from tests import plain_solver
 
 LEVELS = list(five_player.EFFORT)
 
@@ -32,14 +32,12 @@ def test_the_bit_tricks_agree_with_the_plain_rules():
     for board in sample_positions():
         mine, theirs = bits.sides(board)
         found = bits.threats(bits.open_lines(mine, theirs), bits.free(mine, theirs))
-        assert cells(found.wins) == cells(bits.wins_at(mine, theirs)) == solver.own_wins(board)
-        if not cells(found.wins):
-            made = {cell: len(solver.threats(board.play(cell))) for cell in board.free}
-            assert cells(found.threatens) == {cell for cell in made if made[cell]}
+        wins = set(board.threats(board.turn))
+        assert cells(found.wins) == cells(bits.wins_at(mine, theirs)) == wins
+        if not wins:
+            made = {cell: len(board.play(cell).threats(board.turn)) for cell in board.free}
             assert cells(found.forks) == {cell for cell in made if made[cell] > 1}
             forks_seen += bool(cells(found.forks))
-        has_run = forcing.run_length(mine, theirs)[0] < forcing.NEVER
-        assert has_run == bool(solver.winning_runs(board))
     assert forks_seen > 30
 
 
@@ -58,42 +56,59 @@ def test_fresh_games_are_scored_for_the_side_to_move():
     assert set(play_out(*(side.repeat(50) for side in bits.sides(doomed)), rng)) == {-2}
 
 
-def test_whatever_the_filter_calls_forced_is_so_by_full_search():
-    def value(board, known={}):  # noqa: B006
-        if board not in known:
-            known[board] = -1 if board.winner else 0 if board.is_over else -1
-            for cell in () if board.is_over else solver.own_wins(board) or board.free:
-                known[board] = max(known[board], -value(board.play(cell)))
-                if known[board] == 1:
-                    break
-        return known[board]
-
-    rng, claims = random.Random(1), 0
-    while claims < 150:
-        board = Board(5)
-        while board.ply < 17 and not board.is_over:
-            board = board.play(rng.choice(sorted(solver.threats(board)) or board.free))
-        if not (board.is_over or solver.own_wins(board) or solver.threats(board)):
-            for cell, claimed in forcing.move_values(board).items():
-                if claimed := claimed or forcing.deep_loss(board, cell):
-                    assert np.sign(claimed) == -value(board.play(cell)), (board, cell)
-                    claims += 1
+def from_one(*cells):
+    return Board.from_moves([cell - 1 for cell in cells], 5)
 
 
-def test_master_wins_blocks_and_carries_a_forced_run_through(log):
-    rng, runs = random.Random(0), 0
-    for board in sample_positions()[:70]:
-        wins, threats = solver.own_wins(board), solver.threats(board)
-        if wins or len(threats) == 1:
-            assert choose_move(board, log).move in (wins or threats)
-        elif solver.winning_runs(board):
-            runs, side = runs + 1, board.turn
-            while not board.is_over:
-                defence = sorted(solver.own_wins(board) or solver.threats(board) or board.free)
-                ours = board.turn == side
-                board = board.play(choose_move(board, log).move if ours else rng.choice(defence))
-            assert board.winner == side
-    assert runs > 10
+def test_a_plain_solver_agrees_with_every_value_and_finds_no_fault_with_master(log):
+    reasons = set()
+    for board in sample_positions(70):
+        values, decision = exact.move_values(board), choose_move(board, log)
+        if board.ply > exact.TABLE_MARKS:
+            assert {c: np.sign(values[c]) for c in values} == plain_solver.move_values(board)
+        truth = plain_solver.value(board)
+        assert truth == np.sign(max(values.values())) == np.sign(values[decision.move]), board
+        assert truth == -plain_solver.value(board.play(decision.move))
+        reasons.add(reason := reason_for(board, decision, exact=True))
+        claimed = {"wins": 1, "forks": 1, "forces": 1, "holds": 0, "only": 0, "hopeless": -1}
+        assert claimed.get(reason, truth) == truth
+    assert reasons == {*claimed, "blocks"}
+
+
+def test_each_value_in_the_table_of_openings_follows_from_those_after_it():
+    """From the fifth mark, those come from the search."""
+    rng, results = random.Random(0), set()
+    for marks in [0, *range(1, exact.TABLE_MARKS + 1)] + [2, 3, 4] * 20 + [5] * 5:
+        board = Board.from_moves(rng.sample(range(25), marks), 5)
+        (wins,), (loses,) = (
+            exact.plies_to_end(*bits.sides(board), mover_wins=who) for who in (True, False)
+        )
+        best = max(exact.move_values(board).values())
+        assert best == (exact.FAR - wins if wins else loses - exact.FAR if loses else 0), board
+        results.add(np.sign(best))
+    assert results == {-1, 0, 1}
+
+
+def test_the_game_is_a_draw_and_master_holds_it_where_few_moves_do(log):
+    assert max(exact.move_values(Board(5)).values()) == 0
+    values = exact.move_values(board := from_one(11, 13))
+    assert [cell + 1 for cell in values if values[cell] == 0] == [7, 9, 17, 19]
+    for board in (from_one(11, 13), from_one(10, 13)):
+        assert exact.move_values(board)[choose_move(board, log).move] == 0
+
+
+def test_master_carries_a_win_through_against_the_longest_defence(log):
+    board = from_one(11, 13, 16)
+    plies = exact.FAR - max(exact.move_values(board).values())
+    for _ in range(plies):
+        assert not board.is_over
+        board = board.play(choose_move(board, log).move)
+    assert (board.winner, plies > 7) == ("O", True)
+
+
+@pytest.mark.parametrize("level", LEVELS[:-1])
+def test_a_lower_level_does_not_see_a_distant_loss(log, level):
+    assert not any(c.tags for c in choose_move(from_one(11, 13), log, level).candidates)
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -109,23 +124,11 @@ def test_the_networks_output_picks_the_move(log, monkeypatch):
     assert choose_move(Board(5), log, "hard", network="numpy").move == 3
 
 
-def test_the_deadline_only_cuts_second_looks(log, monkeypatch):
-    monkeypatch.setattr(five_player, "TIME_LIMIT", -1)
-    monkeypatch.setattr(forcing, "deep_loss", None)
-    assert choose_move(Board(5), log).move == 12
-
-
-def test_the_log_is_what_the_network_knows(log):
-    tiny = SelfPlayLog.generate(10, seed=1, size=5)
-    good, poor = (grade(model_of(each), "auto") for each in (log, tiny))
-    assert poor.mistakes > good.mistakes + good.margin
-
-
-def test_review_tells_proof_from_estimate():
-    found = {m.board.ply: m for m in review([12, 6, 11, 0, 13, 10, 24])}
-    assert found[3].kind == "lost_perhaps_needlessly"
-    assert (found[6].kind, found[6].better) == ("perhaps_missed", 14)
-    assert not solver.winning_runs(found[3].board.play(found[3].better))
+def test_review_blames_the_move_that_lost():
+    game = [11, 13, 16, 6, 7, 12, 24, 20, 14, 18, 23, 3, 8, 17, 19, 9, 21, 5]
+    first = review([cell - 1 for cell in game])[0]
+    assert (first.board.ply + 1, first.kind) == (3, "lost")
+    assert first.better + 1 in (7, 9, 17, 19)
 
 
 def test_master_answers_the_centre_on_its_diagonals(log):
@@ -134,12 +137,10 @@ def test_master_answers_the_centre_on_its_diagonals(log):
     assert set(replies) <= {6, 8, 16, 18}
 
 
-def test_master_prefers_a_trap_that_takes_a_quiet_move_to_spring(log):
+def test_master_sets_a_trap_that_most_replies_fall_into(log):
     board = Board.from_moves([12, 6], 5)
-    after = board.play(choose_move(board, log).move)
-    mine, theirs = np.hstack([bits.sides(after.play(reply)) for reply in after.free])
-    assert (forcing.forced_win(mine, theirs) == forcing.NEVER).all()
-    assert (forcing.quiet_win(mine, theirs, 1) < forcing.NEVER).sum() >= len(after.free) - 3
+    replies = exact.move_values(board.play(choose_move(board, log).move))
+    assert 0 < list(replies.values()).count(0) <= 3
 
 
 def test_a_network_that_gets_stuck_is_trained_again(backend):
@@ -149,9 +150,3 @@ def test_a_network_that_gets_stuck_is_trained_again(backend):
         trainer = Trainer(backend, np.random.default_rng(seed))
         scores = [c.score for c in decide(board, values, tally, rates, trainer).candidates]
         assert scores == pytest.approx([0.1 + 0.8 * rate for rate in rates], abs=0.1)
-
-
-def test_mirror_moves_are_the_same_move_in_a_mirror():
-    assert mirror_moves(Board.from_moves([12], 5), 7) == {7, 11, 13, 17}
-    assert mirror_moves(Board.from_moves([12, 6], 5), 7) == {7, 11}
-    assert mirror_moves(Board.from_moves([12, 6, 7], 5), 3) == {3}

@@ -16,7 +16,7 @@ from engine.variants.three import solver
     ],
 )
 def test_a_mistake_is_named_as_a_player_would(moves, cause):
-    mistake = DEFAULT_VARIANT.review(moves)[-1]
+    mistake = DEFAULT_VARIANT.review(moves).mistakes[-1]
     assert (mistake.board.ply, cause_of(mistake)) == (len(moves) - 1, cause)
 
 

@@ -2,6 +2,8 @@ import asyncio
 import signal
 import sys
 
+import psutil
+
 from tests.messages import position, text
 from tests.process.actions import click, new_board
 from tests.standin import payloads
@@ -71,3 +73,16 @@ async def test_the_demo_serves_on_loopback_and_leaves_nothing(tmp_path):
     assert line.startswith(b"Open http://127.0.0.1:")
     assert await asyncio.wait_for(demo.wait(), 20) == 0
     assert not (tmp_path / "data").exists()
+
+
+async def test_ultimate_plays_in_the_real_process_and_only_then_loads_numba(discord, bot):
+    def has_numba():
+        return any("llvmlite" in part.path for part in psutil.Process(bot.child.pid).memory_maps())
+
+    await bot.start()
+    await click(discord, await new_board(discord), 0)
+    assert not has_numba()
+    board = await new_board(discord, board="ultimate", level="hard", first="ai")
+    await until(lambda: "Last move" in text(board), within=90)
+    assert has_numba()
+    assert await bot.stop() == 0

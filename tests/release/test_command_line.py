@@ -83,6 +83,7 @@ def test_the_exact_audit(cli):
 
 def test_the_sampled_audit(cli, monkeypatch):
     monkeypatch.setattr("engine.variants.five.audit.GAMES", 2)
+    monkeypatch.setattr("engine.variants.five.audit.POSITIONS", 60)
     report = cli("audit --level easy --board 5x5 --json")
     kinds = dict.fromkeys(["wins", "blocks", "runs"], int)
     sampled = {"chances": kinds, "missed": kinds, "against_random": by_side(int)}
@@ -92,6 +93,7 @@ def test_the_sampled_audit(cli, monkeypatch):
 
 def test_the_curve(cli, monkeypatch):
     monkeypatch.setattr("bot.cli.curve.SIZES", (10,))
+    monkeypatch.setattr("bot.cli.curve.LOGS", 1)
     shares = {"wins_against_random": float, "losses_against_perfect": float}
     report = cli("audit --curve curve.png --json")
     assert_shape(report, {"file": str, "points": [{"level": str, "games": int} | shares]})

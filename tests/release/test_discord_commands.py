@@ -15,7 +15,7 @@ def assert_keeps(now, released, where):
             for part in value:
                 assert_keeps(offered.pop(part[key]), part, f"{where} {part[key]}")
             assert not any(added.get("required") for added in offered.values()), where
-        else:
+        elif not field.startswith("description"):  # Those are for people, and may be reworded.
             assert now.get(field) == value, f"{where}: {field}"
 
 

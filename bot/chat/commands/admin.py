@@ -10,7 +10,7 @@ from bot.chat.commands import configure
 from bot.chat.commands.describe import BOARDS, about, choices, options
 from bot.chat.commands.game_list import refreshing
 from bot.chat.commands.marks import checked_mark
-from bot.chat.commands.retrain import retrain
+from bot.chat.commands.retrain import retrain, teach
 from bot.chat.interactions.access import check_admin
 from bot.chat.interactions.reply import Reply
 from bot.chat.interactions.router import ButtonRouter
@@ -22,8 +22,10 @@ from bot.chat.views.parts import View
 from bot.errors import Refusal
 from bot.i18n import catalogues
 from bot.services import Services
+from bot.services.teaching import plan_of
 from engine.learning.selfplay import MAX_GAMES
-from engine.variants import BY_KEY, DEFAULT_VARIANT, LEVELS
+from engine.learning.taught import MOST_ROUNDS
+from engine.variants import BY_KEY, DEFAULT_VARIANT, LEVELS, SELF_TAUGHT, WITH_LOG
 
 LANGUAGES = choices("language", [configure.AUTOMATIC]) + [
     Choice(name=texts.name, value=language) for language, texts in catalogues().items()
@@ -57,10 +59,17 @@ class AdminCommands(app_commands.Group):
         seed: Range[int, 0] | None = None,
         board: str = DEFAULT_VARIANT.key,
         force: bool = False,
+        rounds: Range[int, 1, MOST_ROUNDS] | None = None,
     ) -> None:
         async def run(reply: Reply) -> None:
             check_admin(interaction, self._services.settings)
-            await retrain(reply, self._services, games, seed, BY_KEY[board], force)
+            variant_id = BY_KEY[board].id
+            if taught := SELF_TAUGHT.get(variant_id):
+                await teach(reply, self._services, taught, plan_of(rounds, games, seed), force)
+            elif rounds:
+                raise Refusal("no_rounds")
+            else:
+                await retrain(reply, self._services, games, seed, WITH_LOG[variant_id], force)
 
         await self._runner.serve(interaction, run)
 
@@ -151,7 +160,14 @@ class AdminCommands(app_commands.Group):
         logs = await services.models.stored()
         in_play = await services.open_games.count(reply.guild_id)
         progress = services.training.progress
-        return status_view(reply.t, logs, services.moves.backend, in_play, progress)
+        return status_view(
+            reply.t,
+            logs,
+            await services.networks.in_use(),
+            services.moves.backend,
+            in_play,
+            progress,
+        )
 
     async def _open(self, reply: Reply, member_id: int, page: int) -> View:
         """A page of the server's open games: one member's, or with 0, everyone's."""

@@ -50,14 +50,16 @@ class Coach:
         game.check_over()
         if (ply or 0) >= len(game.moves):
             raise Refusal("unknown_button")
-        mistakes = {m.board.ply: m for m in await self._moves.review(game, reply.user_id)}
+        review = await self._moves.review(game, reply.user_id)
         if ply is None:  # It opens at the reader's last mistake, since earlier ones were forgiven.
-            own = [at for at, m in mistakes.items() if game.player(m.board.turn) == reply.user_id]
-            ply = max(own or mistakes, default=0)
+            own = [m for m in review.mistakes if game.player(m.board.turn) == reply.user_id]
+            ply = max((mistake.board.ply for mistake in own or review.mistakes), default=0)
+        mistake = review.mistake_at(ply)
         png = await self._painter.move(
             game.board_after(ply),
             asker(game, reply.user_id),
             played=game.moves[ply],
-            advised=mistakes[ply].better if ply in mistakes else None,
+            advised=mistake.better if mistake else None,
+            chances=review.chances,
         )
-        return review_view(reply.t, game, mistakes, ply), png
+        return review_view(reply.t, game, review, ply), png

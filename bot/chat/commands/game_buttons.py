@@ -38,6 +38,8 @@ class GameButtons:
 
         coach = Coach(self._services, self._boards)
         on(Action.CELL, self._cell, free=True)
+        on(Action.PICK, self._pick, free=True)
+        on(Action.UNPICK, self._pick, free=True)
         on(Action.RESIGN, self._resign, free=True)
         on(Action.ASK_RESIGN, self._ask_resign, free=True)
         beside(Action.CONFIRM_RESIGN, self._confirm_resign, free=True)
@@ -80,6 +82,10 @@ class GameButtons:
 
     async def _cell(self, reply: Reply, button: ButtonId, game: Game) -> Game:
         return await self._turns.move(game, reply.user_id, ply=button.step, cell=button.value)
+
+    async def _pick(self, reply: Reply, button: ButtonId, game: Game) -> Game:
+        board = button.value if button.action is Action.PICK else None
+        return await self._turns.pick(game, reply.user_id, ply=button.step, board=board)
 
     async def _resign(self, reply: Reply, _: ButtonId, game: Game) -> Game:
         return await self._turns.change(game, lambda game: game.resigned(reply.user_id))

@@ -97,4 +97,9 @@ class MemberCommands(app_commands.Group):
         return leaderboard_view(reply.t, variant, leaders)
 
     async def _help(self, reply: Reply) -> View:
-        return card(*(reply.t(f"help.{part}") for part in ("play", "levels", "learning", "more")))
+        return card(
+            *(
+                reply.t(f"help.{part}")
+                for part in ("play", "levels", "learning", "ultimate", "more")
+            )
+        )

@@ -8,9 +8,11 @@ from bot.i18n import RelativeTime, Texts, texts_for
 from bot.services.training import Progress, Report
 from engine.evaluation.grade import Grade
 from engine.learning.log import Results
+from engine.learning.taught import Round, TaughtNetwork
 from engine.variants import BY_ID, AnyVariant
 
 BAR_WIDTH = 16
+MOST_ROUNDS_SHOWN = 20
 BACKENDS = {"fann": "FANN", "numpy": "NumPy"}
 
 
@@ -35,6 +37,16 @@ def report_view(t: Texts, report: Report) -> View:
     )
 
 
+def rounds_view(t: Texts, rounds: list[Round]) -> View:
+    winners = [each.number for each in rounds if each.winner]
+    results = (
+        t(f"rounds.{'won' if winner else 'lost'}", number=number, score=t.percent(score or 0))
+        for number, score, winner in rounds[-MOST_ROUNDS_SHOWN:]
+    )
+    verdict = t("rounds.live", number=winners[-1]) if winners else t("rounds.kept")
+    return card(f"### {verdict}", lines(*results), "-# " + t("rounds.note"))
+
+
 def _grade(t: Texts, key: str, grade: Grade) -> str:
     counts = {"mistakes": grade.mistakes, "positions": grade.positions}
     if grade.wins_against_random:
@@ -48,6 +60,7 @@ def _grade(t: Texts, key: str, grade: Grade) -> str:
 def status_view(
     t: Texts,
     logs: list[LogInfo],
+    networks: dict[AnyVariant, TaughtNetwork],
     backend: str,
     in_play: tuple[int, int],
     progress: Progress | None,
@@ -59,12 +72,13 @@ def status_view(
         )
         for log in logs
     )
+    taught = (t("status.taught", board=v.name, number=n.rounds) for v, n in networks.items())
     now = lines(
         t("status.network", backend=BACKENDS[backend]),
         t("status.in_play", here=in_play[0], everywhere=in_play[1]),
         t("status.retraining", percent=t.percent(progress.share)) if progress else None,
     )
-    return card(f"### {t('status.title')}", *stored, now)
+    return card(f"### {t('status.title')}", *stored, *taught, now)
 
 
 def settings_view(t: Texts, server: GuildSettings) -> View:

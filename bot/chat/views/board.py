@@ -3,12 +3,13 @@
 from discord import ButtonStyle
 
 from bot.chat.views.buttons import Action, ButtonId
-from bot.chat.views.cells import cell_rows, faces, place_of
+from bot.chat.views.layouts import layout_of
 from bot.chat.views.parts import Component, View, card, lines, row
 from bot.domain.game import AI, Game
 from bot.domain.next_steps import LEVEL_CODES, Step, is_best_possible, next_steps
 from bot.i18n import RelativeTime, Texts, texts_for
 from engine.position import Mark, other
+from engine.variant import APPRENTICE
 
 STYLES = {
     Action.ACCEPT: ButtonStyle.success,
@@ -17,15 +18,18 @@ STYLES = {
 
 
 def board_view(game: Game) -> View:
-    t = texts_for(game.language)
-    title = t("board.title", board=game.variant.name, count=game.variant.in_a_row)
-    header = lines(f"### {title}", players(t, game))
+    t, layout = texts_for(game.language), layout_of(game)
+    header = lines(f"### {layout.title(t, game)}", players(t, game))
     if game.invited:
         return card(header, *_invitation(t, game), colour=game.colour)
     status = lines(
-        f"**{_status(t, game)}**", _moral(t, game), _rematch(t, game), _footnote(t, game)
+        f"**{_status(t, game)}**",
+        layout.guidance(t, game),
+        _moral(t, game),
+        _rematch(t, game),
+        _footnote(t, game),
     )
-    return card(header, *cell_rows(game), status, *_controls(t, game), colour=game.colour)
+    return card(header, *layout.cells(t, game), status, *_controls(t, game), colour=game.colour)
 
 
 def confirm_resign_view(t: Texts, game: Game) -> View:
@@ -48,7 +52,7 @@ def players(t: Texts, game: Game) -> str:
 
 
 def face(game: Game, mark: Mark) -> str:
-    return faces(game.x_face, game.o_face)[mark]
+    return layout_of(game).faces(game)[mark]
 
 
 def name(t: Texts, game: Game, mark: Mark) -> str:
@@ -98,13 +102,14 @@ def _status(t: Texts, game: Game) -> str:
 def _moral(t: Texts, game: Game) -> str | None:
     """What the apprentice has learned from the game, or what the player might."""
     if is_best_possible(game):
-        return t("board.best_possible")
+        advice = f" {t('board.try_apprentice')}" * (APPRENTICE in game.variant.levels)
+        return t("board.best_possible") + advice
     if not (game.is_against_apprentice and game.ending):
         return None
     number = game.lesson_number
     if game.lesson in ("loses", "wins") and 0 < number <= len(game.moves):
         cell = game.moves[number - 1]
-        where = place_of(t, game.board, cell)
+        where = layout_of(game).place_of(t, game.board, cell)
         return "🎓 " + t(f"lesson.{game.lesson}", cell=cell + 1, place=where, number=number)
     kind = game.lesson if game.lesson in ("positions", "nothing") else "unfinished"
     return "🎓 " + t(f"lesson.{kind}", count=number)
@@ -120,9 +125,7 @@ def _rematch(t: Texts, game: Game) -> str | None:
 def _footnote(t: Texts, game: Game) -> str:
     notes = []
     if game.moves:
-        mark = face(game, other(game.board.turn))
-        last = t("board.last_move", mark=mark, cell=game.moves[-1] + 1)
-        notes.append(f"{last} ({place_of(t, game.board, game.moves[-1])})")
+        notes.append(layout_of(game).last_move(t, game))
     if game.move_due_at:
         notes.append(t("board.clock", when=RelativeTime(game.move_due_at)))
     elif game.expires_at:

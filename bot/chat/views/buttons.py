@@ -19,6 +19,8 @@ class Action(StrEnum):
     """What a button does. Each one needs a handler, which `ButtonRouter` holds."""
 
     CELL = "cell"
+    PICK = "pick"
+    UNPICK = "unpick"
     RESIGN = "resign"
     ASK_RESIGN = "askresign"
     CONFIRM_RESIGN = "confirmresign"
@@ -72,7 +74,7 @@ class ButtonId(NamedTuple):
     step: int = 0
     """This is the number of marks on the board in question, or else a variant or a member."""
     value: int = 0
-    """This is the cell, the page, a level's code, or for Leave a `Listed`."""
+    """This is the cell, the small board, the page, a level's code, or for Leave a `Listed`."""
 
     @classmethod
     def parse(cls, custom_id: str) -> Self:

@@ -1,4 +1,4 @@
-"""A board's cells, as buttons.
+"""A board's cells, as buttons, and the layout of a square board.
 
 No standard emoji is both a cross and bright enough on every button, in every theme. So the usual
 marks are white letters, on a button of the side's colour.
@@ -11,9 +11,9 @@ from bot.chat.views.parts import Component, row
 from bot.domain.game import Game
 from bot.domain.guild_settings import FREE_FACE, GuildSettings
 from bot.i18n import Texts
-from engine.position import Mark, Position
+from engine.position import SIDES, Mark, Position, other
 
-_USUAL = {"X": GuildSettings.x_face, "O": GuildSettings.o_face}
+USUAL = {"X": GuildSettings.x_face, "O": GuildSettings.o_face}
 _SIDE_STYLES = {"X": ButtonStyle.danger, "O": ButtonStyle.primary}
 _BLUE_O = "\N{LARGE BLUE CIRCLE}"
 _HAIR = "\N{HAIR SPACE}"
@@ -28,36 +28,69 @@ _MOST_ROOMY = 4
 
 def faces(x_face: str, o_face: str) -> dict[Mark, str]:
     """The emoji that stand for the two sides in a sentence. The usual O is blue, like its cells."""
-    return {"X": x_face, "O": _BLUE_O if o_face == _USUAL["O"] and x_face != _BLUE_O else o_face}
+    return {"X": x_face, "O": _BLUE_O if o_face == USUAL["O"] and x_face != _BLUE_O else o_face}
 
 
-def place_of(t: Texts, board: Position, cell: int) -> str:
-    """Where to find a cell on a board that has no numbers."""
-    down, across = divmod(cell, board.size)
-    return t("board.place", row=down + 1, column=across + 1)
+def cell_name(board: Position, cell: int) -> str:
+    return board.name_of(cell).replace("-", "\N{NON-BREAKING HYPHEN}")
 
 
-def cell_rows(game: Game) -> list[Component]:
-    board, chosen = game.board, {"X": game.x_face, "O": game.o_face}
-    winning, last = board.winning_cells, game.moves[-1:]
-    pad, dot = _ROOMY if board.size <= _MOST_ROOMY else _TIGHT
+def mark_button(
+    button_id: ButtonId, game: Game, mark: Mark, *, last: bool = False, winning: bool = False
+) -> Component:
+    """Discord fades a disabled button, so no mark is ever disabled."""
+    face = game.x_face if mark == "X" else game.o_face
+    if face == USUAL[mark]:
+        pad, dot = _padding(game)
+        around = dot if last and not game.ending else pad
+        style = ButtonStyle.success if winning else _SIDE_STYLES[mark]
+        return button_id.button(around + LABELS[mark] + around, style=style)
+    style = ButtonStyle.primary if last else ButtonStyle.secondary
+    return button_id.button(emoji=face, style=ButtonStyle.success if winning else style)
 
-    # Discord fades a disabled button, so no mark is ever disabled. During play no free cell is
-    # either, because after a crash a click is what wakes the AI.
-    def button(cell: int, mark: str) -> Component:
-        button_id = ButtonId(Action.CELL, game.id, len(game.moves), cell)
-        if mark == ".":
-            label, emoji = (
-                (pad + LABELS[mark] + pad, None) if chosen == _USUAL else (None, FREE_FACE)
-            )
-            return button_id.button(label, emoji=emoji, disabled=game.ending is not None)
-        if chosen[mark] == _USUAL[mark]:
-            around = dot if cell in last and not game.ending else pad
-            style = ButtonStyle.success if cell in winning else _SIDE_STYLES[mark]
-            return button_id.button(around + LABELS[mark] + around, style=style)
-        style = ButtonStyle.primary if cell in last else ButtonStyle.secondary
-        style = ButtonStyle.success if cell in winning else style
-        return button_id.button(emoji=chosen[mark], style=style)
 
-    buttons = [button(cell, mark) for cell, mark in enumerate(board.cells)]
-    return [row(*buttons[i : i + board.size]) for i in range(0, len(buttons), board.size)]
+def in_rows(buttons: list[Component], across: int) -> list[str | Component]:
+    return [row(*buttons[first : first + across]) for first in range(0, len(buttons), across)]
+
+
+def _padding(game: Game) -> tuple[str, str]:
+    return _ROOMY if game.board.size <= _MOST_ROOMY else _TIGHT
+
+
+class Layout:
+    """How a variant looks in a message. This one gives every cell a button."""
+
+    def title(self, t: Texts, game: Game) -> str:
+        return t("board.title", board=game.variant.name, count=game.variant.in_a_row)
+
+    def faces(self, game: Game) -> dict[Mark, str]:
+        return faces(game.x_face, game.o_face)
+
+    def cells(self, t: Texts, game: Game) -> list[str | Component]:
+        board, is_usual = game.board, {"X": game.x_face, "O": game.o_face} == USUAL
+        winning, last, (pad, _) = board.winning_cells, game.moves[-1:], _padding(game)
+        label, emoji = (pad + LABELS["."] + pad, None) if is_usual else (None, FREE_FACE)
+
+        # During play no free cell is disabled, because after a crash a click is what wakes the AI.
+        def button(cell: int, mark: str) -> Component:
+            button_id = ButtonId(Action.CELL, game.id, len(game.moves), cell)
+            if mark not in SIDES:
+                return button_id.button(label, emoji=emoji, disabled=game.ending is not None)
+            return mark_button(button_id, game, mark, last=cell in last, winning=cell in winning)
+
+        return in_rows([button(cell, mark) for cell, mark in enumerate(board.cells)], board.size)
+
+    def guidance(self, t: Texts, game: Game) -> str | None:
+        """What a newcomer needs to know to make the next move."""
+        return None
+
+    def last_move(self, t: Texts, game: Game) -> str:
+        board, cell = game.board, game.moves[-1]
+        mark = self.faces(game)[other(board.turn)]
+        words = t("board.last_move", mark=mark, cell=cell_name(board, cell))
+        return f"{words} ({self.place_of(t, board, cell)})"
+
+    def place_of(self, t: Texts, board: Position, cell: int) -> str:
+        """Where to find a cell on a board that has no numbers."""
+        down, across = board.place_of(cell)
+        return t("board.place", row=down + 1, column=across + 1)

@@ -1,23 +1,27 @@
 """Why? and Hint: a picture, and the same facts in words."""
 
+from itertools import cycle
+
 from bot.chat.views.board import face
 from bot.chat.views.buttons import Action, ButtonId
-from bot.chat.views.cells import place_of
+from bot.chat.views.cells import cell_name
+from bot.chat.views.layouts import layout_of
 from bot.chat.views.parts import View, card, lines, picture, row
 from bot.domain.game import Game
 from bot.i18n import Texts
 from engine.decision import Basis, Candidate, Decision, Tag
 from engine.evaluation.tactics import reason_for
-from engine.position import Position
+from engine.position import Position, other
 
 
 def hint_view(t: Texts, game: Game, decision: Decision) -> View:
     """The move, one reason and a picture, which together fit a phone's screen."""
     board = game.board
-    reason = t(f"reason.{reason_for(board, decision)}")
+    why = reason_for(board, decision, exact=game.variant.sees_to_the_end)
+    reason = t(f"reason.{why}", chance=_chance(t, decision.chosen))
     return card(
-        lines(_title(t, _hint_title(decision), board, decision), reason),
-        picture(t("why.hint_alt", cell=decision.move + 1)),
+        lines(_title(t, _hint_title(decision), game, board, decision), reason),
+        picture(t("why.hint_alt", cell=cell_name(board, decision.move))),
         row(ButtonId(Action.FIGURES, game.id, board.ply).button(t("button.figures"))),
     )
 
@@ -31,11 +35,14 @@ def why_view(t: Texts, game: Game, board: Position, decision: Decision) -> View:
 
 
 def _hint_title(decision: Decision) -> str:
-    return "why.hopeless_title" if decision.is_hopeless else "why.hint_title"
+    # A search stops at the first proof of a loss, which need not be the quickest.
+    holds_out = decision.is_hopeless and decision.basis is not Basis.SEARCH
+    return "why.hopeless_title" if holds_out else "why.hint_title"
 
 
-def _title(t: Texts, key: str, board: Position, decision: Decision) -> str:
-    return f"### {t(key, cell=decision.move + 1)}\n📍 {place_of(t, board, decision.move)}"
+def _title(t: Texts, key: str, game: Game, board: Position, decision: Decision) -> str:
+    place = layout_of(game).place_of(t, board, decision.move)
+    return f"### {t(key, cell=cell_name(board, decision.move))}\n📍 {place}"
 
 
 def _decision_view(t: Texts, title: str, game: Game, board: Position, decision: Decision) -> View:
@@ -43,17 +50,25 @@ def _decision_view(t: Texts, title: str, game: Game, board: Position, decision: 
     signs = dict.fromkeys(decision.filtered_out(), "🚫")
     if not decision.is_hopeless:
         signs[decision.move] = "⭐"
+    facts, texts = (_outlook, "search") if decision.basis is Basis.SEARCH else (_facts, "why")
     rows: dict[tuple[str, str], list[str]] = {}  # Cells with the same facts share a line.
     for c in ranked:
-        rows.setdefault((signs.get(c.cell, "▫️"), _facts(t, c)), []).append(str(c.cell + 1))
+        rows.setdefault((signs.get(c.cell, "▫️"), facts(t, c)), []).append(cell_name(board, c.cell))
     return card(
-        lines(_title(t, title, board, decision), _how_it_chose(t, decision)),
-        picture(t("why.alt")),
+        lines(_title(t, title, game, board, decision), _how_it_chose(t, decision)),
+        picture(t(f"{texts}.alt")),
         lines(
-            *(f"{sign} **{', '.join(cells)}** · {facts}" for (sign, facts), cells in rows.items())
+            _expected(t, game, board, decision),
+            *(f"{sign} **{', '.join(cells)}** · {said}" for (sign, said), cells in rows.items()),
         ),
-        "-# " + t("why.legend", mark=face(game, board.turn)),
+        "-# " + t(f"{texts}.legend", mark=face(game, board.turn)),
     )
+
+
+def _expected(t: Texts, game: Game, board: Position, decision: Decision) -> str | None:
+    movers = cycle([face(game, board.turn), face(game, other(board.turn))])
+    moves = [f"{next(movers)}\N{NO-BREAK SPACE}{cell_name(board, cell)}" for cell in decision.line]
+    return t("search.line", moves=", ".join(moves)) if moves[1:] else None
 
 
 def _how_it_chose(t: Texts, decision: Decision) -> str:
@@ -73,3 +88,11 @@ def _facts(t: Texts, c: Candidate) -> str:
     if found:
         facts.append(", ".join(t(f"tag.{tag}") for tag in sorted(found)))
     return " · ".join(facts)
+
+
+def _outlook(t: Texts, c: Candidate) -> str:
+    return ", ".join(t(f"tag.{tag}") for tag in sorted(c.tags)) or _chance(t, c)
+
+
+def _chance(t: Texts, c: Candidate) -> str:
+    return t.percent(round(100 * (c.score or 0)) / 100)

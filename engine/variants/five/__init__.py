@@ -6,17 +6,17 @@ from engine.board import IN_A_ROW, Board
 from engine.decision import Decision
 from engine.evaluation.audit import Audit, Player
 from engine.evaluation.grade import Grade
-from engine.evaluation.review import Mistake
+from engine.evaluation.review import Review
 from engine.learning.log import SelfPlayLog
 from engine.learning.network import Backend, Trainer
 from engine.position import Mark
-from engine.variant import Variant
-from engine.variants.five import audit, grade, player, review
+from engine.variant import LogVariant
+from engine.variants.five import audit, exact, grade, player, review
 from engine.variants.five.bits import SIZE
 from engine.variants.five.model import FeatureModel
 
 
-class FiveByFive(Variant[Board, FeatureModel]):
+class FiveByFive(LogVariant[Board, FeatureModel]):
     """Four in a row on twenty-five cells."""
 
     id = 5
@@ -24,9 +24,15 @@ class FiveByFive(Variant[Board, FeatureModel]):
     name = "5×5"
     in_a_row = IN_A_ROW[SIZE]
     levels = tuple(player.EFFORT)
-    solved = False
+    solved = sees_to_the_end = compiled = True
     standard = grade.STANDARD
     start = Board(SIZE)
+
+    def parse(self, text: str) -> Board:
+        return Board.parse(text)
+
+    def warm(self) -> None:
+        exact.move_values(Board.from_moves(range(0, 16, 2), SIZE))
 
     def learn(self, log: SelfPlayLog) -> FeatureModel:
         return FeatureModel(log.moves)
@@ -36,8 +42,8 @@ class FiveByFive(Variant[Board, FeatureModel]):
     ) -> Decision:
         return player.choose(position, model, level, trainer)
 
-    def review(self, moves: Sequence[int]) -> list[Mistake]:
-        return review.review(moves)
+    def review(self, moves: Sequence[int]) -> Review:
+        return Review(review.review(moves))
 
     def forced_winner(self, position: Board) -> Mark | None:
         return review.forced_winner(position)

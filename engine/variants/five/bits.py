@@ -44,7 +44,6 @@ class Threats(NamedTuple):
     """Free cells, by what taking one would do."""
 
     wins: Masks
-    threatens: Masks
     forks: Masks
     """A fork makes two threats at once, on different cells."""
 
@@ -85,7 +84,6 @@ def threats(found: OpenLines, empty: Masks) -> Threats:
     )
     return Threats(
         _any_direction(_cells_on(found.three)) & empty,
-        (a | b | c | d) & empty,
         (crossing | middles) & empty,
     )
 

@@ -12,17 +12,19 @@ from numpy.typing import NDArray
 
 from engine.evaluation.grade import Grade, Standard
 from engine.learning.network import Backend, Trainer
-from engine.variants.five import forcing
+from engine.variants.five import exact
 from engine.variants.five.audit import sample_positions
 from engine.variants.five.bits import CELLS, Masks, each_cell, free, sides
 from engine.variants.five.model import FeatureModel
 
-STANDARD = Standard(games=50_000, mistakes=140)
-"""Thirty logs of this size made from 94 to 130 mistakes."""
+STANDARD = Standard(games=50_000, mistakes=110)
+"""Thirty logs of this size made from 72 to 99 mistakes."""
 SAMPLED = 3000
 """The test positions are those of this many that have both a losing move and a safe one."""
+FEWEST_MARKS = 7
+"""Earlier positions take far longer to solve."""
 CHANCE_SPREAD = 1 / 14
-"""The grades of equally large logs have differed by up to 5% of the positions. This is 7%."""
+"""The grades of equally large logs have differed by up to this share of the positions."""
 
 
 class _Tests(NamedTuple):
@@ -46,14 +48,14 @@ def grade(model: FeatureModel, backend: Backend) -> Grade:
 
 @cache
 def _tests() -> list[_Tests]:
-    boards = sample_positions(SAMPLED)
+    boards = [board for board in sample_positions(SAMPLED) if board.ply >= FEWEST_MARKS]
     tests = []
     for ply in sorted({board.ply for board in boards}):
         mine, theirs = np.hstack([sides(board) for board in boards if board.ply == ply])
-        unsettled = forcing.run_length(mine, theirs) >= forcing.NEVER
+        unsettled = exact.plies_to_end(mine, theirs, mover_wins=True) == 0
         owner, move = each_cell(free(mine, theirs) * unsettled)
         mine, theirs = mine[owner] | move, theirs[owner]
-        losing = (forcing.run_length(theirs, mine) < forcing.NEVER).reshape(-1, CELLS - ply)
+        losing = (exact.plies_to_end(theirs, mine, mover_wins=True) > 0).reshape(-1, CELLS - ply)
         mixed = losing.any(axis=1) & ~losing.all(axis=1)
         mine, theirs = (marks.reshape(losing.shape)[mixed] for marks in (mine, theirs))
         tests.append(_Tests(mine, theirs, losing[mixed]))

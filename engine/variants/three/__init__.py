@@ -6,11 +6,11 @@ from engine.board import IN_A_ROW, Board
 from engine.decision import Decision
 from engine.evaluation.audit import Audit, Player
 from engine.evaluation.grade import Grade
-from engine.evaluation.review import Mistake
+from engine.evaluation.review import Review
 from engine.learning.log import SelfPlayLog
 from engine.learning.network import Backend, Trainer
 from engine.position import Mark
-from engine.variant import APPRENTICE, Variant
+from engine.variant import APPRENTICE, LogVariant
 from engine.variants.three import audit, classic, grade, player, review
 from engine.variants.three.apprentice import player as apprentice
 from engine.variants.three.apprentice.model import Knowledge
@@ -18,7 +18,7 @@ from engine.variants.three.index import SIZE, MoveIndex
 from engine.variants.three.model import ValueTable
 
 
-class ThreeByThree(Variant[Board, ValueTable]):
+class ThreeByThree(LogVariant[Board, ValueTable]):
     """Three in a row on nine cells."""
 
     id = 3
@@ -30,6 +30,9 @@ class ThreeByThree(Variant[Board, ValueTable]):
     solved = True
     standard = grade.STANDARD
     start = Board(SIZE)
+
+    def parse(self, text: str) -> Board:
+        return Board.parse(text)
 
     def learn(self, log: SelfPlayLog) -> ValueTable:
         return ValueTable(MoveIndex(log.moves))
@@ -46,8 +49,8 @@ class ThreeByThree(Variant[Board, ValueTable]):
             return classic.choose(position, model.index, trainer)
         return player.choose(position, model, level, trainer)
 
-    def review(self, moves: Sequence[int]) -> list[Mistake]:
-        return review.review(moves)
+    def review(self, moves: Sequence[int]) -> Review:
+        return Review(review.review(moves))
 
     def forced_winner(self, position: Board) -> Mark | None:
         return review.forced_winner(position)

@@ -47,7 +47,7 @@ class ExactAudit:
         for side, line in self.beaten_by.items():
             wins, draws, losses = self.against_random[side]
             yield f"As {side}: " + (
-                f"beaten by {line_as_text(line)}" if line else "no line beats it"
+                f"beaten by {line_as_text(Board(), line)}" if line else "no line beats it"
             )
             yield (
                 f"  against a random player: wins {float(wins):.2%} ({wins}), "

@@ -15,11 +15,12 @@ from unittest.mock import patch
 import numpy as np
 import pyspiel
 
-from benchmarks.measure import spread
+from benchmarks.measure import score, spread, tally
 from engine import Board, SelfPlayLog, choose_move
 from engine.learning import scoring
 from engine.play import model_of
-from engine.variants.five import forcing
+from engine.variants import BY_KEY
+from engine.variants.five import exact
 from engine.variants.five import player as five_player
 from engine.variants.five.model import FeatureModel
 
@@ -42,18 +43,13 @@ class Unlearned:
 
 def without_log_or_network():
     """No reply looks better than another, so it looks for a trap behind every one."""
-    yield patch.object(five_player, "LIKELY", 0)
     yield patch.object(FeatureModel, "appeal", lambda self, mine, *_: np.full(len(mine), 0.5))
     yield patch.object(five_player, "decide", lambda *a: scoring.decide(*a[:-1], Unlearned()))
 
 
 def without_filter():
     """It still takes a win in hand, and the fresh games still block; nothing else is read."""
-    values = forcing.move_values
-    yield patch.object(forcing, "move_values", lambda board, horizon: values(board, 1))
-    yield patch.object(forcing, "deep_loss", lambda *_: 0)
-    for name in ("forced_win", "quiet_win"):
-        yield patch.object(forcing, name, lambda mine, *_: np.full(len(mine), forcing.NEVER))
+    yield patch.object(exact, "plies_to_end", lambda mine, *_, **__: np.zeros(len(mine), int))
 
 
 ABLATIONS = {"no log or network": without_log_or_network, "no filter": without_filter}
@@ -87,7 +83,8 @@ def player(name, seed):
 
 
 def game(ours, theirs, seed):
-    model_of(log_for(seed))  # Learning must not be on the clock of the first move.
+    model_of(log_for(seed))  # Learning and compiling must not be on the clock of the first move.
+    BY_KEY["5x5"].warm()
     side, board, state = "XO"[seed % 2], Board(5), GAME.new_initial_state()
     players = {True: player(ours, seed), False: player(theirs, seed)}
     times = defaultdict(list)
@@ -103,10 +100,8 @@ def game(ours, theirs, seed):
 def match(pool, ours, theirs, games):
     seeds = range(FIRST_SEED, FIRST_SEED + games)
     scores, times, firsts = zip(*pool.map(partial(game, ours, theirs), seeds), strict=True)
-    error = 1.96 * np.std(scores, ddof=1) / np.sqrt(games)
     print(
-        f"{ours} against {theirs}: {np.mean(scores):.1%} ± {error:.1%}"
-        f" (+{scores.count(1)} ={scores.count(0.5)} -{scores.count(0)});"
+        f"{ours} against {theirs}: {score(scores)} ({tally(scores)});"
         f" {spread(np.concatenate(times))}; their first move {1000 * np.median(firsts):.0f} ms",
         flush=True,
     )
@@ -115,19 +110,20 @@ def match(pool, ours, theirs, games):
 MATCHES = {
     "master": [("master", 1_000, 2000), ("master", 10_000, 200)],
     "parts": [
-        ("no log or network", 1_000, 400),
-        ("no filter", 1_000, 200),
-        *((ablation, 10_000, 200) for ablation in ABLATIONS),
+        ("no log or network", 1_000, 300),
+        ("no filter", 1_000, 100),
     ],
-    "levels": [(upper, lower, 200) for lower, upper in pairwise(five_player.EFFORT)],
+    "levels": [(upper, lower, 150) for lower, upper in pairwise(five_player.EFFORT)],
 }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("matches", nargs="+", choices=MATCHES)
-    with ProcessPoolExecutor(2) as pool:
-        for name in parser.parse_args().matches:
+    parser.add_argument("--cores", type=int, default=2)
+    arguments = parser.parse_args()
+    with ProcessPoolExecutor(arguments.cores) as pool:
+        for name in arguments.matches:
             for ours, theirs, games in MATCHES[name]:
                 match(pool, ours, theirs, games)
 

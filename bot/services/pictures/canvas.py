@@ -1,4 +1,4 @@
-"""Boards as PNG pictures. They hold numbers and no words, so they suit every language."""
+"""Drawing a square board."""
 
 import io
 from collections.abc import Iterable
@@ -15,36 +15,9 @@ GREEN, GREY, RED, GOLD = "#3fbf6f", "#c4c9ce", "#f2555a", "#ffc83d"
 MARK = "#ffffff"
 X_COLOUR, O_COLOUR = "#d22d39", "#5865f2"
 """A mark stands on a tile of the colour that its button has."""
+TILES = {".": TILE, "X": X_COLOUR, "O": O_COLOUR}
 
-BASE_PIXELS, PIXELS_PER_COLUMN = 300, 120
-"""A picture grows with its board, but more slowly, so that a large one still fits a phone."""
-PLAIN_PIXELS = 330
-"""A picture with no figures in it is this small, so that its message fits one screen."""
 OVERSAMPLE = 2  # Pillow draws jagged lines, so draw large and shrink.
-
-
-def decision_picture(board: Position, decision: Decision) -> bytes:
-    canvas = _Canvas(board, BASE_PIXELS + PIXELS_PER_COLUMN * board.size)
-    canvas.frame(decision.move, RED if decision.is_hopeless else GOLD)
-    canvas.number(board.legal_moves, 0.15, 0.15, 0.115, FAINT)
-    filtered_out = decision.filtered_out()
-    for candidate in decision.candidates:
-        canvas.weigh(candidate, chosen=candidate.cell == decision.move and not decision.is_hopeless)
-        if candidate.cell in filtered_out:
-            canvas.bar(candidate.cell)
-    return canvas.png()
-
-
-def move_picture(board: Position, played: int | None, advised: int | None) -> bytes:
-    """The board with its free cells numbered: after a move, with a move to make, or both."""
-    canvas = _Canvas(board if played is None else board.play(played), PLAIN_PIXELS)
-    canvas.number(set(board.legal_moves) - {played, advised}, 0.5, 0.5, 0.36, GREY)
-    if played is not None:
-        canvas.frame(played, INK)
-    if advised is not None:
-        canvas.tile(advised, GOLD)
-        canvas.number([advised], 0.5, 0.5, 0.5, PAPER)
-    return canvas.png()
 
 
 def as_png(image: Image.Image) -> bytes:
@@ -53,17 +26,45 @@ def as_png(image: Image.Image) -> bytes:
     return file.getvalue()
 
 
-class _Canvas:
+class Canvas:
     """A board being drawn. Every decimal here is a place or a size, as a share of a cell's side."""
 
-    def __init__(self, board: Position, pixels: int) -> None:
-        side = pixels * OVERSAMPLE
-        self._size = board.size
-        self._unit = side / board.size
-        self._image = Image.new("RGB", (side, side), PAPER)
-        self._pen = ImageDraw.Draw(self._image)
-        for cell, mark in enumerate(board.cells):
-            self.tile(cell, {".": TILE, "X": X_COLOUR, "O": O_COLOUR}[mark])
+    PLAIN_PIXELS = 330
+    """A picture with no figures in it is this small, so that its message fits one screen."""
+    BASE_PIXELS, PIXELS_PER_COLUMN = 300, 120
+    """One with figures grows with its board, but more slowly, so that it still fits a phone."""
+
+    def __init__(self, board: Position, *, with_figures: bool) -> None:
+        large = self.BASE_PIXELS + self.PIXELS_PER_COLUMN * board.size
+        side = OVERSAMPLE * (large if with_figures else self.PLAIN_PIXELS)
+        self.image = Image.new("RGB", (side, side), PAPER)
+        self._board = board
+        self._pen = ImageDraw.Draw(self.image)
+        self._unit = side / (self._offset(board.size - 1) + 1)
+        self._draw_marks()
+
+    def show_decision(self, decision: Decision) -> None:
+        self.frame(decision.move, RED if decision.is_hopeless else GOLD)
+        self.number(self._board.legal_moves, 0.15, 0.15, 0.115, FAINT)
+        filtered_out = decision.filtered_out()
+        for candidate in decision.candidates:
+            chosen = candidate.cell == decision.move and not decision.is_hopeless
+            self._weigh(candidate, chosen=chosen)
+            if candidate.cell in filtered_out:
+                self._bar(candidate.cell)
+
+    def show_move(self, choices: Iterable[int], played: int | None, advised: int | None) -> None:
+        """Number the cells that could be played, frame the one that was, and light the best."""
+        self.number(set(choices) - {played, advised}, 0.5, 0.5, 0.36, GREY)
+        if played is not None:
+            self.frame(played, INK)
+        if advised is not None:
+            self.tile(advised, GOLD)
+            self.number([advised], 0.5, 0.5, 0.5, PAPER)
+
+    def _draw_marks(self) -> None:
+        for cell, mark in enumerate(self._board.cells):
+            self.tile(cell, TILES[mark])
             if mark != ".":
                 self._mark(cell, mark)
 
@@ -77,23 +78,28 @@ class _Canvas:
 
     def number(self, cells: Iterable[int], x: float, y: float, height: float, colour: str) -> None:
         for cell in cells:
-            self._write(cell, str(cell + 1), x, y, height, colour)
+            self._write(cell, self._board.name_of(cell), x, y, height, colour)
 
-    def _mark(self, cell: int, mark: str) -> None:
-        width = round(self._unit * 0.08)
+    def _mark(self, cell: int, mark: str, span: int = 1) -> None:
+        """It covers `span` cells each way, starting at `cell`."""
+
+        def box(*shares: float) -> list[float]:
+            return self._box(cell, *(span * share for share in shares))
+
+        width = round(self._unit * 0.08 * span)
         if mark == "O":
-            self._pen.ellipse(self._box(cell, 0.25, 0.25, 0.75, 0.75), outline=MARK, width=width)
+            self._pen.ellipse(box(0.25, 0.25, 0.75, 0.75), outline=MARK, width=width)
         else:
-            self._pen.line(self._box(cell, 0.29, 0.29, 0.71, 0.71), MARK, width)
-            self._pen.line(self._box(cell, 0.29, 0.71, 0.71, 0.29), MARK, width)
+            self._pen.line(box(0.29, 0.29, 0.71, 0.71), MARK, width)
+            self._pen.line(box(0.29, 0.71, 0.71, 0.29), MARK, width)
 
-    def bar(self, cell: int) -> None:
+    def _bar(self, cell: int) -> None:
         """A no-entry sign, where the score would be."""
         width = round(self._unit * 0.025)
         self._pen.ellipse(self._box(cell, 0.38, 0.26, 0.62, 0.5), outline=FAINT, width=width)
         self._pen.line(self._box(cell, 0.42, 0.3, 0.58, 0.46), FAINT, width)
 
-    def weigh(self, candidate: Candidate, *, chosen: bool) -> None:
+    def _weigh(self, candidate: Candidate, *, chosen: bool) -> None:
         """The score, if there is one, above the games won, drawn and lost."""
         cell = candidate.cell
         if candidate.score is not None:
@@ -108,16 +114,17 @@ class _Canvas:
                 self._pen.rectangle(self._box(cell, left, 0.61, right, 0.7), colour)
                 left = right
 
-    def png(self) -> bytes:
-        return as_png(self._image)
-
     def _write(self, cell: int, text: str, x: float, y: float, height: float, colour: str) -> None:
         sized = font(round(self._unit * height))
         self._pen.text(self._point(cell, x, y), text, colour, sized, anchor="mm")
 
     def _point(self, cell: int, x: float, y: float) -> tuple[float, float]:
-        row, column = divmod(cell, self._size)
+        row, column = map(self._offset, self._board.place_of(cell))
         return (column + x) * self._unit, (row + y) * self._unit
+
+    def _offset(self, row: int) -> float:
+        """Where a row, or a column, begins."""
+        return row
 
     def _box(self, cell: int, x: float, y: float, to_x: float, to_y: float) -> list[float]:
         return [*self._point(cell, x, y), *self._point(cell, to_x, to_y)]

@@ -1,17 +1,30 @@
-"""An apprentice's strength over time, as a PNG. The message beside it says what its lines mean."""
+"""Charts. The message beside each one says what its lines mean."""
 
 from collections.abc import Sequence
 
 from PIL import Image, ImageDraw
 
-from bot.services.pictures import GOLD, GREEN, GREY, OVERSAMPLE, PAPER, TILE, as_png, font
+from bot.services.pictures.canvas import (
+    GOLD,
+    GREEN,
+    GREY,
+    INK,
+    O_COLOUR,
+    OVERSAMPLE,
+    PAPER,
+    TILE,
+    X_COLOUR,
+    as_png,
+    font,
+)
 from engine.variants.three.apprentice.strength import Strength
 
 WIDTH, HEIGHT = 640 * OVERSAMPLE, 340 * OVERSAMPLE
 LEFT, TOP, RIGHT, BOTTOM = (n * OVERSAMPLE for n in (84, 24, 640 - 40, 340 - 48))
 TEXT, LINE, GAP = 24 * OVERSAMPLE, 5 * OVERSAMPLE, 12 * OVERSAMPLE
 FEWEST_GAMES = 10
-"""The picture is at least this many games wide."""
+"""An apprentice's chart is at least this many games wide."""
+CHANCES_HEIGHT = 150 * OVERSAMPLE
 
 
 def strength_chart(history: Sequence[tuple[int, Strength]], age: int) -> bytes:
@@ -36,3 +49,24 @@ def strength_chart(history: Sequence[tuple[int, Strength]], age: int) -> bytes:
         pen.line(steps, colour, LINE, joint="curve")
         pen.circle(steps[-1], 1.5 * LINE, colour)
     return as_png(image)
+
+
+def with_chances(board: Image.Image, chances: Sequence[float], shown: int) -> Image.Image:
+    """The board above X's chance after each move: X's colour below the line, and O's above."""
+    image = Image.new("RGB", (board.width, board.height + CHANCES_HEIGHT), PAPER)
+    image.paste(board)
+    pen = ImageDraw.Draw(image)
+    top, right, bottom = board.height + 2 * GAP, image.width - GAP, image.height - GAP
+
+    def point(ply: int, chance: float) -> tuple[float, float]:
+        return LEFT + (right - LEFT) * ply / (len(chances) - 1), bottom - (bottom - top) * chance
+
+    curve = [point(ply, chance) for ply, chance in enumerate(chances)]
+    pen.rectangle([LEFT, top, right, bottom], O_COLOUR)
+    pen.polygon([(LEFT, bottom), *curve, (right, bottom)], X_COLOUR)
+    pen.line([point(0, 0.5), point(len(chances) - 1, 0.5)], PAPER, OVERSAMPLE * 2)
+    for chance in (0, 0.5, 1):
+        pen.text((LEFT - GAP, point(0, chance)[1]), f"{chance:.0%}", GREY, font(TEXT), anchor="rm")
+    pen.line(curve, INK, OVERSAMPLE * 3, joint="curve")
+    pen.circle(curve[shown], 2 * LINE, GOLD, outline=PAPER, width=OVERSAMPLE * 2)
+    return image

@@ -1,11 +1,12 @@
 """Painting pictures off the event loop."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from bot.concurrency.pool import Asker, Pool
 from bot.domain.apprentice import Report
-from bot.services.chart import strength_chart
-from bot.services.pictures import decision_picture, move_picture
+from bot.services.pictures.boards import decision_picture, move_picture
+from bot.services.pictures.charts import strength_chart
 from engine import Decision
 from engine.position import Position
 
@@ -20,9 +21,15 @@ class Painter:
         return await self._pool.run(partial(decision_picture, board, decision), asker)
 
     async def move(
-        self, board: Position, asker: Asker, *, played: int | None = None, advised: int | None
+        self,
+        board: Position,
+        asker: Asker,
+        *,
+        played: int | None = None,
+        advised: int | None,
+        chances: Sequence[float] = (),
     ) -> bytes:
-        return await self._pool.run(partial(move_picture, board, played, advised), asker)
+        return await self._pool.run(partial(move_picture, board, played, advised, chances), asker)
 
     async def strength(self, report: Report, asker: Asker) -> bytes:
         return await self._pool.run(partial(strength_chart, report.history, report.age), asker)

@@ -1,0 +1,74 @@
+"""Nine boards in one. No log or solver can cover it, so a self-taught network guides a search.
+
+The modules with kernels are imported only when they are needed, because they bring in Numba.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from engine.decision import Decision
+from engine.evaluation.audit import Audit, Player
+from engine.evaluation.review import Review
+from engine.learning.network import Trainer
+from engine.learning.taught import Plan, Round, TaughtNetwork
+from engine.position import Mark
+from engine.variant import SelfTaughtVariant
+from engine.variants.ultimate import audit, weights
+from engine.variants.ultimate.board import ID, UltimateBoard
+from engine.variants.ultimate.levels import EFFORT
+
+
+class Ultimate(SelfTaughtVariant[UltimateBoard]):
+    """Three small boards in a row, where each move sends the other side to a board."""
+
+    id = ID
+    key = "ultimate"
+    name = "Ultimate"
+    in_a_row = 3
+    levels = tuple(EFFORT)
+    solved = False
+    compiled = True
+    start = UltimateBoard()
+
+    def parse(self, text: str) -> UltimateBoard:
+        return UltimateBoard.parse(text)
+
+    def warm(self) -> None:
+        self.choose(self.start, self.shipped(), "easy", Trainer.seeded("auto", 0, self.start))
+
+    def shipped(self) -> TaughtNetwork:
+        return weights.shipped()
+
+    def unpack(self, packed: bytes) -> TaughtNetwork:
+        return weights.unpack(packed)
+
+    def train(self, champion: TaughtNetwork | None, plan: Plan) -> Iterator[Round | int]:
+        from engine.variants.ultimate import rounds
+
+        return rounds.train(champion, plan)
+
+    def match(self, one: TaughtNetwork, another: TaughtNetwork, games: int) -> float:
+        from engine.variants.ultimate.games import match
+
+        return match(one.weights, another.weights, games // 2, np.random.default_rng(0))
+
+    def choose(
+        self, position: UltimateBoard, model: TaughtNetwork, level: str, trainer: Trainer
+    ) -> Decision:
+        from engine.variants.ultimate import player
+
+        return player.choose(position, model, EFFORT[level], trainer.rng)
+
+    def review(self, moves: Sequence[int]) -> Review:
+        from engine.variants.ultimate import review
+
+        return review.review(moves)
+
+    def forced_winner(self, position: UltimateBoard) -> Mark | None:
+        from engine.variants.ultimate import review
+
+        return review.forced_winner(position)
+
+    def audit(self, player: Player[UltimateBoard]) -> Audit:
+        return audit.audit(player)

@@ -1,0 +1,24 @@
+"""What sets one level of Ultimate apart from another."""
+
+from typing import NamedTuple
+
+
+class Effort(NamedTuple):
+    """Effort is counted in work and never in time, so a seed repeats a game on any machine."""
+
+    work: int
+    """This counts the positions that the search judges, and its steps down to them."""
+    curiosity: float
+    """The higher this is, the more of that work goes to moves that do not look best."""
+    noise: float
+    """Each move's value is blurred by about this much before the best is taken."""
+    ambition: float = 0.0
+    """It counts a draw as this much of a loss, and so keeps the game alive."""
+
+
+EFFORT = {
+    "easy": Effort(work=1, curiosity=0.1, noise=0.42),
+    "medium": Effort(work=50, curiosity=0.1, noise=0.17),
+    "hard": Effort(work=1_000, curiosity=0.1, noise=0.08),
+    "master": Effort(work=500_000, curiosity=0.25, noise=0.003, ambition=0.25),
+}

@@ -1,0 +1,43 @@
+"""Choosing a move in Ultimate, and reading from the search's tree why."""
+
+from itertools import starmap
+
+import numpy as np
+
+from engine.decision import Basis, Candidate, Decision, tags
+from engine.learning.taught import TaughtNetwork
+from engine.variants.ultimate.board import UltimateBoard
+from engine.variants.ultimate.levels import Effort
+from engine.variants.ultimate.search import Tree, pick, search
+from engine.variants.ultimate.state import state_of
+
+LONGEST_LINE = 6
+UNSURE = 0.01
+"""An estimate stays this far from 0 and 1, which only a proof may claim."""
+
+
+def choose(
+    board: UltimateBoard, network: TaughtNetwork, effort: Effort, rng: np.random.Generator
+) -> Decision:
+    tree = search(network.weights, state_of(board), effort.work, effort.curiosity, effort.ambition)
+    line = [pick(tree, 0, effort.noise, rng)]
+    while tree[line[-1]]["children"] and len(line) < LONGEST_LINE:
+        line.append(pick(tree, line[-1], 0.0, rng))
+    moves = tuple(tree["move"][line].tolist())
+    return Decision(moves[0], _candidates(tree, effort.ambition), Basis.SEARCH, moves)
+
+
+def chance(value: float, draw: float, ambition: float) -> float:
+    """The chance of winning that a value at the root stands for, with a draw counting half."""
+    if abs(value) > 1:
+        return float(value > 0)
+    return round(min(max((value + ambition * draw + 1) / 2, UNSURE), 1 - UNSURE), 4)
+
+
+def _candidates(tree: Tree, ambition: float) -> tuple[Candidate, ...]:
+    def candidate(move: int, value: float, draw: float) -> Candidate:
+        proofs = tags(winning=value > 1, losing=value < -1)
+        return Candidate(move, 0, 0, 0, proofs, chance(value, draw, ambition))
+
+    children = tree[1 : 1 + tree[0]["children"]]
+    return tuple(starmap(candidate, children[["move", "value", "draw"]].tolist()))

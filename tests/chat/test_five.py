@@ -1,3 +1,4 @@
+import random
 import threading
 
 import pytest
@@ -8,7 +9,8 @@ from tests.chat.world import private
 from tests.messages import button_id, labels, position, text
 
 
-async def test_a_whole_game_with_why_hint_and_review(world):
+async def test_a_whole_game_with_why_hint_and_review(world, monkeypatch):
+    monkeypatch.setattr("secrets.randbits", random.Random(1).getrandbits)
     await world.click(world.alice, await world.start(), 0)
     assert world.sql("SELECT size FROM logs") == [(3,)]
 

@@ -41,9 +41,10 @@ async def play(world, message, moves):
         await world.click(who, message, cell - 1)
 
 
-async def test_a_whole_game_with_why_hint_and_review(world, quick_ultimate):
+async def test_a_whole_game_with_why_hint_and_review(world, quick_ultimate, monkeypatch):
+    monkeypatch.setattr("secrets.randbits", random.Random(1).getrandbits)
     alice, rng = world.alice, random.Random(0)
-    board = await world.start(board="ultimate", level="hard", first="ai")
+    board = await world.start(board="ultimate", first="ai")
     why = private(await world.click(alice, board, "Why?"))
     assert len(set(re.findall(r"\d\u2011\d", why))) == 81
     assert all(words in why for words in ("It expects: ❌", "%", "estimate"))
@@ -58,7 +59,7 @@ async def test_a_whole_game_with_why_hint_and_review(world, quick_ultimate):
         assert where(board, "🟨") == set(legal)
         assert where(board, "❎") == {game.moves[-1]}
         await world.click(alice, board, rng.choice(choices))
-    assert "AI (Hard) won" in text(board)
+    assert "AI (Master) won" in text(board)
     assert len(where(board, "🟩")) == 3 * 5
     review = (await world.click(alice, board, "Review")).response
     assert "Estimated chance for ❌" in text(review)

@@ -3,6 +3,7 @@ import signal
 import sqlite3
 import sys
 from contextlib import closing
+from functools import partial
 
 import psutil
 import pytest
@@ -147,9 +148,13 @@ async def test_a_flood_slows_its_sender_and_a_stampede_is_told_that_it_is_busy(d
         assert "too busy" in text((await crowd[-1].done()).message)
     await until(lambda: bot.sql("SELECT count(*) FROM games") == [(MOST_AT_ONCE,)])
     await until(lambda: bot.sql("SELECT count(message_id) > 9 FROM games") == [(1,)])
-    board = await new_board(discord, BOB)
-    await until(lambda: text(board))  # Behind such a crowd, the answer may have been deferred.
-    assert position(board) == "." * 9
+    for _ in range(20):  # The crowd gives its places back only as its last saves go through.
+        board = await new_board(discord, BOB)
+        await until(partial(text, board))  # Behind such a crowd, the answer may have been deferred.
+        if "try again" not in text(board):
+            break
+        await asyncio.sleep(1)
+    assert position(board) == "." * 9, text(board)
 
 
 async def test_a_backup_of_a_running_bot_restores_after_a_kill(discord, bot):

@@ -75,6 +75,10 @@ class Decision:
             return barred - {self.move}
         return {c.cell for c in self.candidates if c.score is None}
 
+    def ranked(self) -> list[Candidate]:
+        """The chosen move, and then the others from the highest score down."""
+        return sorted(self.candidates, key=lambda c: (c.cell != self.move, -(c.score or 0)))
+
     @property
     def chosen(self) -> Candidate:
         return next(c for c in self.candidates if c.cell == self.move)

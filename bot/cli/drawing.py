@@ -75,7 +75,7 @@ def explain(board: Position, decision: Decision, level: str) -> None:
 
 def _explain_search(board: Position, decision: Decision) -> None:
     table = Table("Move", "Chance of winning, a draw counting half", "Proved", box=None)
-    ranked = sorted(decision.candidates, key=lambda c: (c.cell != decision.move, -(c.score or 0)))
+    ranked = decision.ranked()
     for c in ranked[:MOST_ROWS]:
         chance = c.score or 0
         bar = f"{chance:4.0%} {'█' * round(BAR_WIDTH * chance)}"

@@ -1,7 +1,6 @@
 """`tictactoe train`."""
 
 import asyncio
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +9,7 @@ import typer
 from bot.cli import logs
 from bot.cli.common import AsJson, BoardOption, aside, opened, out, print_json, progress_bar
 from bot.cli.curve import check_can_plot, plot_rounds
+from bot.cli.logs import Advance
 from bot.cli.outputs import check_can_write, check_output
 from bot.errors import SetupError
 from bot.services.compiler import use_writable_cache
@@ -19,8 +19,6 @@ from engine.files import replacing
 from engine.learning.selfplay import MAX_GAMES
 from engine.learning.taught import GAMES_IN_A_ROUND, MOST_ROUNDS, Plan, Round, TaughtNetwork
 from engine.variants import BY_KEY, DEFAULT_VARIANT, SELF_TAUGHT, WITH_LOG, AnySelfTaught
-
-Advance = Callable[[int], None]
 
 PLOT_SHARE = 10
 """Each point of the plot has one game for this many of a round's own."""

@@ -46,13 +46,12 @@ def _title(t: Texts, key: str, game: Game, board: Position, decision: Decision) 
 
 
 def _decision_view(t: Texts, title: str, game: Game, board: Position, decision: Decision) -> View:
-    ranked = sorted(decision.candidates, key=lambda c: (c.cell != decision.move, -(c.score or 0)))
     signs = dict.fromkeys(decision.filtered_out(), "🚫")
     if not decision.is_hopeless:
         signs[decision.move] = "⭐"
     facts, texts = (_outlook, "search") if decision.basis is Basis.SEARCH else (_facts, "why")
     rows: dict[tuple[str, str], list[str]] = {}  # Cells with the same facts share a line.
-    for c in ranked:
+    for c in decision.ranked():
         rows.setdefault((signs.get(c.cell, "▫️"), facts(t, c)), []).append(cell_name(board, c.cell))
     return card(
         lines(_title(t, title, game, board, decision), _how_it_chose(t, decision)),

@@ -45,8 +45,11 @@ class UltimateLayout(Layout):
         if len(shown) > 1:
             return [_grid(game), *in_rows([_board_button(game, each) for each in range(9)], 3)]
         buttons = [_cell_button(game, 9 * shown[0] + cell) for cell in range(9)]
-        back = ButtonId(Action.UNPICK, game.id, len(game.moves)).button(t("button.unpick"))
-        return [_grid(game), *in_rows(buttons, 3), *[row(back)] * bool(game.board.boards_to_pick)]
+        parts = [_grid(game), *in_rows(buttons, 3)]
+        if game.board.boards_to_pick:
+            back = ButtonId(Action.UNPICK, game.id, len(game.moves))
+            parts.append(row(back.button(t("button.unpick"))))
+        return parts
 
     def guidance(self, t: Texts, game: Game) -> str | None:
         if game.ending or game.ai_to_move:
@@ -92,14 +95,15 @@ def _in_play(game: Game) -> tuple[int, ...]:
 
 def _grid(game: Game) -> str:
     board, in_play = _board(game), _in_play(game)
-    marks, cells, winning = faces(game.x_face, game.o_face), board.cells, board.winning_boards
+    marks = faces(game.x_face, game.o_face)
+    cells, boards, winning = board.cells, board.boards, board.winning_boards
     own: dict[Mark, str] = {"X": game.x_face, "O": game.o_face}
 
     def sign(cell: int) -> str:
         small, within = divmod(cell, 9)
         if cell in game.moves[-1:] and not winning:
             return LAST[other(board.turn)]
-        if (owner := board.boards[small]) in SIDES:
+        if (owner := boards[small]) in SIDES:
             ink = WON[owner] if own[owner] == USUAL[owner] else own[owner]
             return (WINNING if small in winning else ink) if SHAPES[owner][within] == "#" else FREE
         if (mark := cells[cell]) in SIDES:

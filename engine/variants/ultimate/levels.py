@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Effort(NamedTuple):
-    """Effort is counted in work and never in time, so a seed repeats a game on any machine."""
+    """Effort is counted in work and never in time, so a seed repeats a game."""
 
     work: int
     """This counts the positions that the search judges, and its steps down to them."""

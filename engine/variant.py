@@ -108,3 +108,15 @@ class SelfTaughtVariant(Variant[P, TaughtNetwork]):
     @abstractmethod
     def match(self, one: TaughtNetwork, another: TaughtNetwork, games: int) -> float:
         """The first one's share of the points, in games that training has never seen."""
+
+
+class PuzzleVariant(Variant[P, Model]):
+    """A variant that is deep enough for puzzles, and can prove their answers."""
+
+    @abstractmethod
+    def is_solvable(self, position: P) -> bool:
+        """Whether `outcomes` is quick here. It then is in every later position too."""
+
+    @abstractmethod
+    def outcomes(self, position: P) -> dict[int, int]:
+        """For each move: n if it wins in n plies, -n if it loses in n, and 0 if it draws."""

@@ -24,7 +24,7 @@ def check_database(path):
         assert board.winner == (winner if ending == "line" else None)
         assert (winner is not None) == (ending in ("line", "resigned", "timeout"))
         for mark, user in (("X", x), ("O", o)):
-            if user and (winner or ending == "draw"):
+            if user and (winner or ending in ("draw", "agreed")):
                 result = {mark: "wins", None: "draws"}.get(winner, "losses")
                 expected[user, guild, size, level or "people", result] += 1
     recorded = Counter()

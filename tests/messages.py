@@ -24,7 +24,7 @@ def labels(message):
 
 
 def is_cell(button):
-    return button["custom_id"].startswith(("ttt:1:cell:", "ttt:1:pick:"))
+    return button["custom_id"].split(":")[2].removeprefix("puzzle") in ("cell", "pick")
 
 
 def cells(message):

@@ -11,10 +11,12 @@ import discord
 
 from bot.chat.failures import INVALID_FORM, UNREACHABLE, NoAnswerError, brief
 from bot.chat.interactions.reply import Edit, Reply
-from bot.chat.views.board import board_view, ping_view
+from bot.chat.views.board import board_view
 from bot.chat.views.parts import View
+from bot.chat.views.pings import ping_view
 from bot.domain import screen
-from bot.domain.game import CONFIRM_WITHIN, Ending, Game
+from bot.domain.clocks import CONFIRM_WITHIN
+from bot.domain.game import Ending, Game
 from bot.domain.guild_settings import GuildSettings
 from bot.errors import Refusal, StoreError
 from bot.services import Services
@@ -47,6 +49,7 @@ class BoardUpdater:
 
     def __init__(self, services: Services) -> None:
         self._turns = services.turns
+        self._notices = services.notices
         self._guilds = services.guilds
         self._clock = services.clock
         self._watches: dict[int, _Watch] = {}
@@ -80,7 +83,7 @@ class BoardUpdater:
 
     async def post(self, reply: Reply, game: Game) -> None:
         """Show a game in a new message, which is its board from then on."""
-        game, ping = await self._turns.take_ping(game)
+        game, ping = await self._notices.take_ping(game)
         edit: Edit | None = None
 
         async def post_or_edit(view: View) -> None:
@@ -91,8 +94,8 @@ class BoardUpdater:
             message_id, edit, notified = await reply.post(view, private=False, ping=ping)
             game = await self._turns.change(
                 game,
-                lambda game: game._replace(
-                    channel_id=reply.channel_id, message_id=message_id
+                lambda game: screen.after_post(
+                    game, reply.channel_id, message_id, self._clock.now()
                 ).owing_a_ping(None if notified else ping),
             )
 
@@ -148,6 +151,9 @@ class BoardUpdater:
             if newest is drawn:
                 return game
 
+    def as_shown(self, game: Game) -> Game:
+        return screen.as_shown(game, self._clock.now(), self._clock.skew())
+
     async def ai_move(self, game: Game) -> Game | None:
         """The game after the AI's move, or None if it could not make one."""
         try:
@@ -178,7 +184,7 @@ class BoardUpdater:
             thinking.cancel()
 
     async def _edit(self, game: Game, edit: Edit) -> None:
-        shown = screen.as_shown(game, self._clock.now(), self._clock.skew())
+        shown = self.as_shown(game)
         try:
             await edit(board_view(shown))
         except discord.HTTPException as error:
@@ -197,11 +203,11 @@ class BoardUpdater:
 
     async def _ping(self, reply: Reply, game: Game) -> None:
         """An edit notifies nobody, so whoever has been waiting gets a message of their own."""
-        game, user_id = await self._turns.take_ping(game)
+        game, user_id = await self._notices.take_ping(game)
         if user_id is None:
             return
         try:
-            await reply.post(ping_view(game, user_id), private=False, ping=user_id)
+            await reply.post(ping_view(self.as_shown(game), user_id), private=False, ping=user_id)
         except UNREACHABLE as error:
             logger.warning("The ping for game %d is queued: %s", game.id, brief(error))
             await self._turns.change(game, lambda game: game.owing_a_ping(user_id), redraw=True)

@@ -45,6 +45,7 @@ class TicTacToeBot(Connection):
             self.frontend.sender.chore,
             Chore(services.deadlines.end_duels, CHECK_EVERY),
             Chore(services.deadlines.end_others, CHECK_EVERY),
+            Chore(services.notices.remind, CHECK_EVERY),
             Chore(services.models.refresh, CHECK_EVERY),
         ]
         if services.cluster:
@@ -69,6 +70,7 @@ class TicTacToeBot(Connection):
         services.clock.start()
         await services.open()
         await services.models.log(DEFAULT_VARIANT)
+        await services.guilds.load_languages()
         await self.tree.set_translator(Translator())
         if services.cluster:
             # No other call of discord.py's tells how many shards Discord recommends.

@@ -40,6 +40,9 @@ class Pace:
     def count(self, server: int) -> None:
         self._sent[server] += 1
 
+    def count_refusal(self) -> None:
+        self._refusals_left -= 1
+
     def failed(self, server: int, *, refused: bool) -> None:
         self._resting_until[server] = self._now() + REST
         self._refusals_left -= refused

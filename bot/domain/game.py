@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from bot.domain.clocks import CONFIRM_WITHIN, HIDDEN_TIME, SLOW, offer_time, reminder_time
 from bot.errors import Refusal
 from engine.decision import Decision
 from engine.position import SIDES, Mark, Position, other
@@ -17,13 +18,6 @@ AI = 0
 """This is the AI's user ID. Discord has no user 0."""
 NO_GUILD = 0
 """This is the guild ID of a game in a DM."""
-
-INVITATION_TIME = 10 * 60
-"""An invitation, or an offer of a rematch, stands for this many seconds."""
-HIDDEN_TIME = 7 * 24 * 3600
-"""A duel whose board cannot be shown waits this long for someone to post it again."""
-CONFIRM_WITHIN = 10
-"""If a click has not shown a duel's new turn after this many seconds, the queue of edits does."""
 
 
 class Mode(StrEnum):
@@ -40,6 +34,7 @@ class Ending(StrEnum):
     DRAW = "draw"
     RESIGNED = "resigned"
     TIMEOUT = "timeout"
+    AGREED = "agreed"
     # The rest have no result.
     UNSTARTED = "unstarted"
     IDLE = "idle"
@@ -85,8 +80,13 @@ class Game(NamedTuple):
     """An invitation, a game against the AI or a hidden duel closes then, if nothing happens."""
     move_due_at: int | None = None
     """In a duel, the player to move loses then. It is None while the clock stands still."""
+    remind_at: int | None = None
+    """In a slow duel, the player to move is warned then. It is None once they have been."""
 
     message_id: int | None = None
+    old_message_id: int | None = None
+    """The board was in this message until it was brought down, and that does not say so yet."""
+    tournament_id: int | None = None
     host_id: int | None = None
     invited: bool = False
     """This stays True until the invitation is accepted."""
@@ -99,6 +99,14 @@ class Game(NamedTuple):
     ending: Ending | None = None
     winner: Mark | None = None
 
+    x_points: int | None = None
+    """These are each player's rating after a rated duel, and how far the duel moved it."""
+    o_points: int | None = None
+    x_change: int = 0
+    o_change: int = 0
+
+    draw_by: Mark | None = None
+    """This side has offered a draw, which stands until the other side moves."""
     rematch_by: int | None = None
     """In a duel, this is whoever asked for a rematch first."""
     rematch_offer_ends_at: int | None = None
@@ -131,11 +139,11 @@ class Game(NamedTuple):
 
     @property
     def board(self) -> Position:
-        return _replay(self.moves, self.variant_id)
+        return replay(self.moves, self.variant_id)
 
     @property
     def ai_to_move(self) -> bool:
-        return self.ending is None and self.player(self.board.turn) == AI
+        return self.to_move == AI
 
     @property
     def is_duel(self) -> bool:
@@ -161,7 +169,12 @@ class Game(NamedTuple):
 
     @property
     def has_result(self) -> bool:
-        return self.winner is not None or self.ending is Ending.DRAW
+        return self.winner is not None or self.ending in (Ending.DRAW, Ending.AGREED)
+
+    @property
+    def was_given_up_early(self) -> bool:
+        """Whether it ended with fewer than 4 moves on 3×3, 6 on 5×5, or 10 in Ultimate."""
+        return not self.is_played_out and len(self.moves) <= self.board.size
 
     @property
     def is_played_out(self) -> bool:
@@ -173,13 +186,17 @@ class Game(NamedTuple):
 
     @property
     def allows_rematch(self) -> bool:
-        return self.ending is not None and not self.invited and None not in (self.x_id, self.o_id)
+        both_known = None not in (self.x_id, self.o_id)
+        return self.ending is not None and both_known and not (self.invited or self.tournament_id)
+
+    @property
+    def to_move(self) -> int | None:
+        return None if self.ending or self.invited else self.player(self.board.turn)
 
     @property
     def link(self) -> str:
         """The address of its message, or of its channel if the message is lost."""
-        place = f"{self.guild_id or '@me'}/{self.channel_id}/{self.message_id or ''}"
-        return f"https://discord.com/channels/{place.rstrip('/')}"
+        return link_to(self.guild_id, self.channel_id, self.message_id)
 
     @property
     def guest_id(self) -> int | None:
@@ -187,6 +204,9 @@ class Game(NamedTuple):
 
     def player(self, mark: Mark) -> int | None:
         return self.x_id if mark == "X" else self.o_id
+
+    def rating_of(self, mark: Mark) -> tuple[int | None, int]:
+        return (self.x_points, self.x_change) if mark == "X" else (self.o_points, self.o_change)
 
     def opponent_of(self, user_id: int) -> int | None:
         return self.player(other(self.mark_of(user_id)))
@@ -208,7 +228,7 @@ class Game(NamedTuple):
         return self.board_after(self.moves.index(decision.move)), decision
 
     def board_after(self, ply: int) -> Position:
-        return _replay(self.moves[:ply], self.variant_id)
+        return replay(self.moves[:ply], self.variant_id)
 
     def with_new_turn(self, now: int) -> Game:
         """A duel's clock waits until the turn has been shown. `screen.after_edit` starts it."""
@@ -219,7 +239,11 @@ class Game(NamedTuple):
     def with_clock(self, now: int) -> Game:
         """With the full time for a move ahead of whoever is to make it."""
         if self.is_duel:
-            return self._replace(hidden=False, move_due_at=now + self.move_time, expires_at=None)
+            due = now + self.move_time
+            remind_at = reminder_time(due, self.move_time)
+            return self._replace(
+                hidden=False, move_due_at=due, remind_at=remind_at, expires_at=None
+            )
         return self._replace(hidden=False, expires_at=now + self.move_time)
 
     def out_of_sight(self, now: int) -> Game:
@@ -227,7 +251,11 @@ class Game(NamedTuple):
         if self.ending or self.invited:
             return self
         if self.is_duel and not self.hidden:
-            return self._replace(hidden=True, move_due_at=None, expires_at=now + HIDDEN_TIME)
+            # A whole tournament waits for each of its games.
+            wait = offer_time(self.move_time) if self.tournament_id else HIDDEN_TIME
+            return self._replace(
+                hidden=True, move_due_at=None, remind_at=None, expires_at=now + wait
+            )
         return self._replace(hidden=True)
 
     # A click's change gives the game itself if the click came from an outdated message. The
@@ -259,6 +287,10 @@ class Game(NamedTuple):
             is_free = self.board.cells[cell : cell + 1] == "."
             raise Refusal("wrong_board" if is_free else "cell_taken")
         game = self._replace(moves=self.moves + bytes([cell]), picked=None).with_new_turn(now)
+        if self.draw_by == game.board.turn:
+            game = game._replace(draw_by=None)
+        if self.is_duel and self.move_time >= SLOW:
+            game = game._replace(ping_id=game.to_move)
         if game.board.winner:
             return game.ended(Ending.LINE, game.board.winner)
         return game.ended(Ending.DRAW) if game.board.is_over else game
@@ -333,27 +365,21 @@ class Game(NamedTuple):
         """A game ends once: a second ending changes nothing."""
         if self.ending:
             return self
-        stopped = self._replace(expires_at=None, move_due_at=None, hidden=False, ping_id=None)
-        return stopped._replace(ending=ending, winner=winner)
-
-    def rematch_offered(self, user_id: int, now: int) -> Game:
-        ends = now + INVITATION_TIME
-        return self._replace(rematch_by=user_id, rematch_offer_ends_at=ends, redraw_at=ends)
+        stopped = self._replace(expires_at=None, move_due_at=None, remind_at=None, hidden=False)
+        return stopped._replace(ending=ending, winner=winner, ping_id=None, draw_by=None)
 
     def owing_a_ping(self, user_id: int | None) -> Game:
         return self if self.ending else self._replace(ping_id=user_id)
 
-    def without_offer(self) -> Game:
-        return self._replace(rematch_by=None, rematch_offer_ends_at=None)
 
-    def rematch_offerer(self, now: int) -> int | None:
-        """Whose offer stands. An offer lapses, or someone long gone could be put on a clock."""
-        return self.rematch_by if now < (self.rematch_offer_ends_at or 0) else None
+def link_to(guild_id: int, channel_id: int, message_id: int | None) -> str:
+    place = f"{guild_id or '@me'}/{channel_id}/{message_id or ''}"
+    return f"https://discord.com/channels/{place.rstrip('/')}"
 
 
 @lru_cache(maxsize=4096)
-def _replay(moves: bytes, variant_id: int) -> Position:
+def replay(moves: bytes, variant_id: int) -> Position:
     if not moves:
         start: Position = BY_ID[variant_id].start
         return start
-    return _replay(moves[:-1], variant_id).play(moves[-1])
+    return replay(moves[:-1], variant_id).play(moves[-1])

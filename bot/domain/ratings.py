@@ -17,16 +17,23 @@ _MODEL = PlackettLuce()
 
 
 class Rating(NamedTuple):
-    """A player's estimated skill, the doubt about it, and how many people they have met."""
+    """A player's estimated skill, the doubt about it, and their results in this season."""
 
     mu: float = _MODEL.mu
     sigma: float = _MODEL.sigma
     rivals: int = 0
+    """This counts the different people that they have met."""
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
 
     @property
     def points(self) -> float:
         """A cautious estimate of skill. A newcomer's doubt cancels out their skill exactly."""
         return NEWCOMER_POINTS + POINTS_PER_SKILL * (self.mu - DOUBT * self.sigma)
+
+    def with_points_back(self, points: float) -> "Rating":
+        return self._replace(mu=self.mu + points / POINTS_PER_SKILL)
 
 
 class Meeting(NamedTuple):
@@ -34,6 +41,8 @@ class Meeting(NamedTuple):
 
     repeats: float = 0
     at: int = 0
+    lost: float = 0
+    """These points were lost to that opponent, and come back if an admin finds them cheating."""
 
 
 def rate(
@@ -52,5 +61,9 @@ def rate(
         mine.mu + weight * (full.mu - mine.mu),
         mine.sigma + weight * (full.sigma - mine.sigma),
         min(mine.rivals + (last is None), RIVALS_TO_RANK),
+        mine.wins + (score == 1),
+        mine.draws + (score == 0.5),
+        mine.losses + (score == 0),
     )
-    return rating, Meeting(min(repeats + 1, MOST_REPEATS), now)
+    lost = (last.lost if last else 0) + max(0, mine.points - rating.points)
+    return rating, Meeting(min(repeats + 1, MOST_REPEATS), now, lost)

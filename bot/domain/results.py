@@ -47,7 +47,8 @@ class Tally(NamedTuple):
 class Standing(NamedTuple):
     """One line of a leaderboard."""
 
-    user_id: int
+    user_id: int | None
+    """In a closed season, this is None once the person has erased their record."""
     points: float
     rivals: int
     wins: int
@@ -57,6 +58,10 @@ class Standing(NamedTuple):
     @property
     def is_ranked(self) -> bool:
         return self.rivals >= RIVALS_TO_RANK
+
+    @property
+    def may_have_a_medal(self) -> bool:
+        return self.is_ranked and self.wins > 0
 
 
 def scores(game: Game) -> dict[TallyKey, float]:

@@ -1,5 +1,6 @@
 """Every text that a Discord user sees, from one TOML catalogue for each language."""
 
+import datetime
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -8,12 +9,15 @@ from importlib.resources import files
 from typing import Any
 
 from babel import Locale
+from babel.dates import format_date
 from babel.numbers import format_decimal, format_percent
 from babel.units import format_unit
 
 ENGLISH = "en"
+NOT_ON_DISCORD = ("ar",)
+"""Discord has no setting for these, so only a server can choose one."""
 _WHOLE = "#,##0"
-_UNITS = {"hour": 3600, "minute": 60, "second": 1}
+_UNITS = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 
 Entry = str | dict[str, str]
 """An entry is a text, or its plural forms, of which the value called `count` picks one."""
@@ -53,13 +57,15 @@ class Texts:
     @property
     def name(self) -> str:
         """The language's name for itself."""
-        name = self.locale.display_name or self.language
-        return name[0].upper() + name[1:]
+        return self("language.name")
 
     def duration(self, seconds: int) -> str:
         """Exactly, in the largest unit that divides it."""
         unit, size = next((u, s) for u, s in _UNITS.items() if seconds % s == 0)
         return format_unit(seconds // size, f"duration-{unit}", "short", locale=self.locale)
+
+    def date(self, day: datetime.date) -> str:
+        return format_date(day, "medium", locale=self.locale)
 
     def number(self, value: float, pattern: str = _WHOLE) -> str:
         if pattern == _WHOLE and 0 <= value < 1000 and isinstance(value, int):

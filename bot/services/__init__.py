@@ -8,14 +8,21 @@ from bot.services.deadlines import Deadlines
 from bot.services.guilds import Guilds
 from bot.services.lobby import Lobby
 from bot.services.models import Models
+from bot.services.moderation import Moderation
 from bot.services.moves import MoveService
+from bot.services.names import Names
 from bot.services.networks import Networks
+from bot.services.notices import Notices
 from bot.services.open_games import OpenGames
 from bot.services.pictures.painter import Painter
+from bot.services.puzzles import Puzzles
 from bot.services.records import Records
 from bot.services.redraws import Redraws
+from bot.services.reports import Reports
 from bot.services.retention import Retention
+from bot.services.seasons import Seasons
 from bot.services.teaching import Teaching
+from bot.services.tournaments import Tournaments
 from bot.services.training import Training
 from bot.services.turns import Turns
 from bot.services.uptime import Uptime
@@ -46,6 +53,13 @@ class Services:
         self.deadlines = Deadlines(store, self.turns, self.uptime, clock)
         self.open_games = OpenGames(store)
         self.records = Records(store, self.redraws, clock)
+        self.notices = Notices(store, self.turns, clock)
+        self.names = Names(store)
+        self.seasons = Seasons(store, clock)
+        self.puzzles = Puzzles(store, self.moves, clock)
+        self.tournaments = Tournaments(store, self.turns, self.uptime, self.redraws, clock)
+        self.moderation = Moderation(store, self.turns, self.tournaments, clock)
+        self.reports = Reports(store, clock)
         self.guilds = Guilds(store)
         self.retention = Retention(settings, store, clock)
         self.training = Training(settings, store, self.models, self.worker, clock)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from bot.domain.guild_settings import GuildSettings
+from bot.i18n import NOT_ON_DISCORD
 from bot.store import Store
 
 
@@ -12,15 +13,24 @@ class Guilds:
 
     def __init__(self, store: Store) -> None:
         self._table = store.guild_settings
+        self._speaking: dict[int, str] = {}
+
+    async def load_languages(self) -> None:
+        for language in NOT_ON_DISCORD:
+            self._speaking |= dict.fromkeys(await self._table.speaking(language), language)
+
+    def private_language(self, guild_id: int) -> str | None:
+        """The server's, if nobody can choose it in Discord. No click waits to look this up."""
+        return self._speaking.get(guild_id)
 
     async def settings(self, guild_id: int) -> GuildSettings:
-        return await self._table.get(guild_id)
+        return self._noted(guild_id, await self._table.get(guild_id))
 
     async def configure(
         self, guild_id: int, change: Callable[[GuildSettings], GuildSettings]
     ) -> GuildSettings:
         """Apply and save `change`. If it raises, nothing is changed."""
-        return await self._table.update(guild_id, change)
+        return self._noted(guild_id, await self._table.update(guild_id, change))
 
     async def drop_marks(self, guild_id: int, marks: tuple[str, str]) -> None:
         """Go back to the usual marks, if the server still has these that Discord refuses."""
@@ -30,3 +40,9 @@ class Guilds:
             await self.configure(
                 guild_id, lambda old: replace(old, x_face=plain.x_face, o_face=plain.o_face)
             )
+
+    def _noted(self, guild_id: int, settings: GuildSettings) -> GuildSettings:
+        self._speaking.pop(guild_id, None)
+        if settings.language in NOT_ON_DISCORD:
+            self._speaking[guild_id] = settings.language
+        return settings

@@ -3,11 +3,12 @@
 import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
-from bot.domain.game import AI, INVITATION_TIME, Game, Mode
-from bot.domain.guild_settings import GuildSettings
+from bot.domain.game import AI, Game
+from bot.domain.offers import rematch_offerer, with_rematch_offer, without_rematch_offer
+from bot.domain.request import Request, Seats, new_game, new_invitation
 from bot.errors import Refusal
 from bot.services.redraws import Redraws
 from bot.services.turns import Turns
@@ -17,25 +18,11 @@ from engine.variants import DEFAULT_LEVEL, AnyVariant
 First = Literal["me", "ai", "random"]
 """In a duel, "ai" stands for the other person."""
 
-IDLE_TIME = 24 * 3600
 PING_EVERY = 15 * 60
 
 
 def asker_starts(first: First) -> bool:
     return secrets.randbelow(2) == 0 if first == "random" else first == "me"
-
-
-@dataclass(frozen=True)
-class Request:
-    """Who wants to play, and where."""
-
-    id: int
-    user_id: int
-    guild_id: int
-    channel_id: int
-    language: str
-    reachable: bool
-    settings: GuildSettings
 
 
 class Lobby:
@@ -56,9 +43,7 @@ class Lobby:
             level = usual if (usual := request.settings.level) in variant.levels else DEFAULT_LEVEL
         if level not in variant.levels:
             raise Refusal(f"{level}_3x3")
-        game = self._new(
-            request, variant, Mode.AGAINST_AI, level, _seats(request.user_id, AI, first)
-        )
+        game = new_game(request, variant, level, _seats(request.user_id, AI, first), self._now())
         game = await self._with_ai_name(game.with_new_turn(self._now()))
         async with self._room_for(request):
             await self._store.games.add(game)
@@ -70,10 +55,10 @@ class Lobby:
         """With no guest, anyone may join."""
         if guest == request.user_id:
             raise Refusal("challenge_self")
+        if guest and (await self._store.moderation.sanctions(request.guild_id, guest)).barred:
+            raise Refusal("guest_barred")
         seats, now = _seats(request.user_id, guest, first), self._now()
-        game = self._new(request, variant, Mode.DUEL, None, seats)._replace(
-            host_id=request.user_id, invited=True, expires_at=now + INVITATION_TIME
-        )
+        game = new_invitation(request, variant, seats, now)
         async with self._room_for(request) as current:
             if guest and any(other.invited and other.guest_id == guest for other in current):
                 raise Refusal("already_invited")
@@ -81,6 +66,7 @@ class Lobby:
             if guest and await self._store.pings.claim(guest, game.guild_id, now, PING_EVERY):
                 game = game._replace(ping_id=guest)
             await self._store.games.add(game)
+        await self._note_name(request)
         return game
 
     async def accept(self, game: Game, request: Request) -> Game:
@@ -89,21 +75,29 @@ class Lobby:
 
         if accepted(game) is game:
             return game
+        await self._note_name(request)
+        if game.tournament_id:  # The limit on open games must not cost anyone a round.
+            return await self._turns.change(game, accepted)
         async with self._room_for(request):
             return await self._turns.change(game, accepted)
+
+    async def _note_name(self, request: Request) -> None:
+        if request.guild_id:
+            await self._store.names.remember(request.user_id, request.guild_id, request.name)
 
     async def rematch(self, old: Game, request: Request) -> Game:
         """A new game with sides swapped; or in a duel, `old` until both have asked."""
         request = replace(request, reachable=request.reachable and old.reachable)
+        request = request.with_clock(old.move_time)
         async with self._room_for(request, old.x_id, old.o_id):
             while True:
                 await self._check_rematch(old, request.user_id)
                 now = self._now()
-                offered_by = old.rematch_offerer(now)
+                offered_by = rematch_offerer(old, now)
                 if offered_by == request.user_id:
                     raise Refusal("rematch_waiting")
                 if old.is_duel and offered_by is None:
-                    asked = old.rematch_offered(request.user_id, now)
+                    asked = with_rematch_offer(old, request.user_id, now)
                     if saved := await self._store.games.save(old, asked, now):
                         return saved
                 elif game := await self._start_rematch(old, request, offered_by):
@@ -113,10 +107,12 @@ class Lobby:
     async def _start_rematch(self, old: Game, request: Request, waiting: int | None) -> Game | None:
         """None if `old` has changed meanwhile. `waiting` is whoever asked first, in a duel."""
         now = self._now()
-        game = self._new(request, old.variant, old.mode, old.level, (old.o_id, old.x_id))
+        game = new_game(request, old.variant, old.level, (old.o_id, old.x_id), now)
         game = await self._with_ai_name(game.with_new_turn(now)._replace(ping_id=waiting))
-        linked = old.without_offer()._replace(rematch_id=game.id)
+        linked = without_rematch_offer(old)._replace(rematch_id=game.id)
         if waiting:
+            if (await self._store.moderation.sanctions(request.guild_id, waiting)).barred:
+                raise Refusal("guest_barred")
             if len(await self._counted(waiting, request)) >= request.settings.open_games:
                 raise Refusal("opponent_has_too_many")
             linked = linked._replace(redraw_at=now)  # Its board still shows the offer.
@@ -162,34 +158,6 @@ class Lobby:
             and not game.has_lost_its_board
         ]
 
-    def _new(
-        self,
-        request: Request,
-        variant: AnyVariant,
-        mode: Mode,
-        level: str | None,
-        seats: tuple[int | None, int | None],
-    ) -> Game:
-        settings, now = request.settings, self._now()
-        return Game(
-            id=request.id,
-            guild_id=request.guild_id,
-            channel_id=request.channel_id,
-            reachable=request.reachable,
-            variant_id=variant.id,
-            mode=mode,
-            level=level,
-            x_id=seats[0],
-            o_id=seats[1],
-            seed=secrets.randbits(32),
-            language=settings.language or request.language,
-            x_face=settings.x_face,
-            o_face=settings.o_face,
-            colour=settings.colour,
-            started_at=now,
-            move_time=settings.move_time if mode is Mode.DUEL else IDLE_TIME,
-        )
 
-
-def _seats(asker: int, opponent: int | None, first: First) -> tuple[int | None, int | None]:
+def _seats(asker: int, opponent: int | None, first: First) -> Seats:
     return (asker, opponent) if asker_starts(first) else (opponent, asker)

@@ -65,24 +65,27 @@ class MoveService:
             job = partial(choose, await self._models.log(WITH_LOG[game.variant_id]))
         with AI_TIME.labels(game.variant.key, level).time():
             if level not in game.variant.quick_levels:
-                return await self._run(game, job)
+                return await self.run(game.variant, job, asker(game))
             with AI_QUEUE.track_inprogress():
                 return await self._quick_moves(job)
 
     async def review(self, game: Game, user_id: int) -> Review:
-        return await self._run(game, partial(_review, game.variant, game.moves), user_id)
+        job = partial(_review, game.variant, game.moves)
+        return await self.run(game.variant, job, asker(game, user_id))
 
     async def forced_winner(self, game: Game) -> Mark | None:
-        return await self._run(game, partial(game.variant.forced_winner, game.board))
+        job = partial(game.variant.forced_winner, game.board)
+        return await self.run(game.variant, job, asker(game))
 
     def close(self) -> None:
         self._quick_pool.close()
         self._slow_pool.close()
 
-    async def _run(self, game: Game, job: Callable[[], T], user_id: int | None = None) -> T:
+    async def run(self, variant: AnyVariant, job: Callable[[], T], asker: Asker) -> T:
+        """Any slow work that needs this variant's kernels."""
         with AI_QUEUE.track_inprogress():
-            await self._compiler.ready(game.variant)
-            return await self._slow_pool.run(job, asker(game, user_id), lane=game.variant_id)
+            await self._compiler.ready(variant)
+            return await self._slow_pool.run(job, asker, lane=variant.id)
 
     async def _run_together(self, jobs: list[Callable[[], Decision]]) -> list[Decision]:
         everyone = Asker(object(), object())  # A batch is nobody's in particular.

@@ -46,7 +46,7 @@ class Turns:
             if redraw:
                 changed = changed._replace(redraw_at=now)
             if saved := await self._table.save(game, changed, now, teaching):
-                if saved.is_due_an_edit(now + 1):
+                if saved.is_due_an_edit(now + 1) or (saved.tournament_id and saved.ending):
                     self._redraws.announce()
                 return saved
             game = await self.get(game.id)
@@ -125,14 +125,6 @@ class Turns:
             return game.ended(Ending.ADMIN)
 
         return await self.change(game, ended, redraw=True)
-
-    async def take_ping(self, game: Game) -> tuple[Game, int | None]:
-        """Who is owed a ping. Of several callers only one is told, so that it is sent once."""
-        while game.ping_id is not None:
-            if saved := await self._table.save(game, game._replace(ping_id=None), self._now()):
-                return saved, game.ping_id
-            game = await self.get(game.id)
-        return game, None
 
     async def stop_clocks(
         self, guild_id: int, channel_id: int | None, retry_at: int | None

@@ -11,16 +11,22 @@ from bot.store.database import Database
 from bot.store.games import GameTable
 from bot.store.guild_settings import GuildSettingsTable
 from bot.store.heartbeats import HeartbeatTable
+from bot.store.history import History
+from bot.store.leaderboards import LeaderboardTables
 from bot.store.leases import LeaseTables
 from bot.store.logs import LogTable
+from bot.store.moderation import ModerationTables
+from bot.store.names import NameTable
 from bot.store.networks import NetworkTable
 from bot.store.pings import PingTable
+from bot.store.puzzles import PuzzleTables
 from bot.store.records import RecordTables
 from bot.store.redraws import RedrawQueue
 from bot.store.repairs import Repairs
 from bot.store.retention import RetentionTables
 from bot.store.sqlite.database import SqliteDatabase
 from bot.store.timestamps import TimestampTable
+from bot.store.tournaments import TournamentTables
 
 if TYPE_CHECKING:
     from bot.store.postgres.database import PostgresDatabase
@@ -50,6 +56,12 @@ class Store:
         self.apprentices = ApprenticeTables(self.db)
         self.pings = PingTable(self.db)
         self.records = RecordTables(self.db)
+        self.leaderboards = LeaderboardTables(self.db)
+        self.history = History(self.db)
+        self.names = NameTable(self.db)
+        self.moderation = ModerationTables(self.db)
+        self.puzzles = PuzzleTables(self.db)
+        self.tournaments = TournamentTables(self.db, process_id)
 
 
 def postgres_database(url: DatabaseUrl) -> "PostgresDatabase":

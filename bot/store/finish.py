@@ -1,17 +1,11 @@
 """Finishing a game: its ending, the tallies, the ratings and any lesson are saved together."""
 
-from hashlib import blake2b
-
 from bot.domain.apprentice import Teaching
 from bot.domain.game import Game
-from bot.domain.ratings import Meeting, Rating, rate
 from bot.domain.results import Tally, TallyKey, scores
-from bot.store import apprentices, game_rows
+from bot.store import apprentices, game_rows, moderation, ratings, tournaments
 from bot.store.database import Database, Execute, Rows, upsert
-from bot.store.records import RATING_KEY, TALLY_KEY, read_record, record_lock
-
-_PLAYER = "user_id = :user AND guild_id = :guild AND size = :size"
-_MEETING_KEY = (*RATING_KEY, "rival")
+from bot.store.records import TALLY_KEY, read_record, record_lock
 
 
 async def finish(
@@ -23,6 +17,7 @@ async def finish(
     result can count twice. A game that has a `teaching` for its apprentice comes alone.
     """
     locks = [record_lock(key.user_id) for _, game in endings for key in scores(game)]
+    locks += [ratings.lock(game.guild_id) for _, game in endings if game.is_rated]
     place = endings[0][1].place
     async with db.transaction(*locks, *([apprentices.lock(place)] if teaching else [])) as execute:
         if teaching and (await apprentices.get(execute, place)).log != teaching.before:
@@ -30,11 +25,11 @@ async def finish(
         saved = await game_rows.update(execute, endings)
         await _count_results(execute, [game for game in saved if game])
         for game in saved:
-            if game and game.is_rated:
-                await _rate_duel(execute, game)
             if game and teaching:
                 await apprentices.teach(execute, game, teaching)
-    return saved
+            if game and game.tournament_id:
+                await tournaments.queue(execute, game.tournament_id, game.ended_at or 0)
+        return [game and await _rate(execute, game) for game in saved]
 
 
 async def _count_results(execute: Execute, games: list[Game]) -> None:
@@ -53,27 +48,10 @@ async def _count_results(execute: Execute, games: list[Game]) -> None:
     await upsert(execute, Rows("tallies", columns, counted), TALLY_KEY)
 
 
-async def _rate_duel(execute: Execute, game: Game) -> None:
-    assert game.ended_at is not None
-    scored = {key.user_id: score for key, score in scores(game).items()}
-    where = {"guild": game.guild_id, "size": game.variant_id}
-    before, ratings, meetings = {}, [], []
-    for user in scored:
-        rows = await execute(f"SELECT * FROM ratings WHERE {_PLAYER}", user=user, **where)
-        before[user] = read_record(Rating, rows[0]) if rows else Rating()
-    for user, rival in zip(scored, reversed(scored), strict=True):
-        # This outlives the rival's erasure, so that erasing is no way to farm.
-        digest = blake2b(f"{user}:{rival}".encode(), digest_size=8).digest()
-        rows = await execute(
-            f"SELECT * FROM meetings WHERE {_PLAYER} AND rival = :rival",
-            user=user,
-            rival=digest,
-            **where,
-        )
-        last = read_record(Meeting, rows[0]) if rows else None
-        rating, meeting = rate(before[user], before[rival], scored[user], last, game.ended_at)
-        ratings.append((user, *where.values(), *rating, rating.points))
-        meetings.append((user, *where.values(), digest, *meeting))
-    rated, met = (*RATING_KEY, *Rating._fields, "points"), (*_MEETING_KEY, *Meeting._fields)
-    await upsert(execute, Rows("ratings", rated, ratings), RATING_KEY)
-    await upsert(execute, Rows("meetings", met, meetings), _MEETING_KEY)
+async def _rate(execute: Execute, game: Game) -> Game:
+    if not game.is_rated:
+        return game
+    players = [(game.guild_id, key.user_id) for key in scores(game)]
+    if any(each.unranked for each in await moderation.sanctions_of(execute, players)):
+        return game
+    return await ratings.rate_duel(execute, game)

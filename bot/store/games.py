@@ -116,3 +116,13 @@ class GameTable:
             guild=guild_id,
             channel=channel_id,
         )
+
+    async def due_a_reminder(self, now: int, limit: int) -> list[Game]:
+        """On this process's shards."""
+        return await self._select(
+            f"{SELECT} INDEXED BY games_to_remind WHERE remind_at IS NOT NULL AND remind_at <= :now"
+            f" AND reachable = 1 AND {ON_MY_SHARDS} ORDER BY remind_at LIMIT :limit",
+            now=now,
+            me=self._me,
+            limit=limit,
+        )

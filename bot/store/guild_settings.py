@@ -29,6 +29,12 @@ class GuildSettingsTable:
     async def get(self, guild_id: int) -> GuildSettings:
         return await self._gets(guild_id)
 
+    async def speaking(self, language: str) -> list[int]:
+        """The servers that have chosen this language."""
+        sql = "SELECT guild_id FROM servers WHERE settings LIKE :chosen"
+        rows = await self._db.read_slowly(sql, chosen=f'%"language": "{language}"%')
+        return [guild_id for (guild_id,) in rows]
+
     async def update(
         self, guild_id: int, change: Callable[[GuildSettings], GuildSettings]
     ) -> GuildSettings:

@@ -28,6 +28,7 @@ _GIVE_BACK = f"""
         revision = revision + 1,
         expires_at = expires_at + :lost,
         move_due_at = move_due_at + :lost,
+        remind_at = remind_at + :lost,
         doubt_until = iif({_MID_EDIT}, :doubt_until, min(doubt_until, :now)),
         hidden = iif({_HALF_DRAWN}, 1, hidden),
         redraw_at = CASE
@@ -36,6 +37,12 @@ _GIVE_BACK = f"""
             ELSE min(redraw_at, :now)
         END
     WHERE ending IS NULL AND (guild_id >> 22) % :shard_count = :shard"""
+_GIVE_BACK_TO_TOURNAMENTS = """
+    UPDATE tournaments SET
+        revision = revision + 1,
+        due_at = due_at + :lost,
+        check_at = iif(:redraw, :now, check_at)
+    WHERE stage IN ('joining', 'playing') AND (guild_id >> 22) % :shard_count = :shard"""
 
 
 class Heartbeat(NamedTuple):
@@ -118,13 +125,14 @@ async def _insert(execute: Execute, shard_count: int, at: int) -> None:
 
 
 async def _give_back(execute: Execute, last: Heartbeat, now: int, *, redraw: bool) -> None:
-    await execute(
-        _GIVE_BACK,
-        shard=last.shard,
-        shard_count=last.shard_count,
-        now=now,
-        lost=now - last.at,  # This is below zero if the clock has been set back meanwhile.
-        redraw=redraw,
-        just_before=last.at - JUST_BEFORE,
-        doubt_until=now + DOUBT_TIME,
-    )
+    for statement in (_GIVE_BACK, _GIVE_BACK_TO_TOURNAMENTS):
+        await execute(
+            statement,
+            shard=last.shard,
+            shard_count=last.shard_count,
+            now=now,
+            lost=now - last.at,  # This is below zero if the clock has been set back meanwhile.
+            redraw=redraw,
+            just_before=last.at - JUST_BEFORE,
+            doubt_until=now + DOUBT_TIME,
+        )

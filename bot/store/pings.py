@@ -1,10 +1,10 @@
-"""When each person was last pinged by an invitation."""
+"""When each person was last pinged by an invitation, and who wants no notices."""
 
 from bot.store.database import Database
 
 
 class PingTable:
-    """Keeps invitations from pinging one person again and again."""
+    """Keeps people from being pinged more than they want."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -21,3 +21,15 @@ class PingTable:
             since=now - gap + 1,
         )
         return bool(rows)
+
+    async def is_quiet(self, user_id: int) -> bool:
+        sql = "SELECT 1 FROM quiet_people WHERE user_id = :user"
+        return bool(await self._db.read(sql, user=user_id))
+
+    async def set_quiet(self, user_id: int, *, quiet: bool) -> None:
+        await self._db.write(
+            "INSERT INTO quiet_people VALUES (:user) ON CONFLICT (user_id) DO NOTHING"
+            if quiet
+            else "DELETE FROM quiet_people WHERE user_id = :user",
+            user=user_id,
+        )

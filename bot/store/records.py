@@ -1,11 +1,11 @@
-"""Reading and erasing people's records. Nothing here reads more as games pile up."""
+"""Reading people's records. Nothing here reads more as games pile up."""
 
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from bot.domain.ratings import RIVALS_TO_RANK, Meeting, Rating
-from bot.domain.results import PEOPLE, Standing, Tally
+from bot.domain.ratings import Meeting, Rating
+from bot.domain.results import Tally
 from bot.store.database import Database, Row
 from bot.store.salvage import describe, report, salvage
 
@@ -60,49 +60,3 @@ class RecordTables:
             guild=guild_id,
         )
         return {row["size"]: read_record(Rating, row).points for row in rows}
-
-    async def count_rated(self, guild_id: int, variant_id: int) -> int:
-        ((count,),) = await self._db.read(
-            "SELECT count(*) FROM ratings WHERE guild_id = :guild AND size = :size",
-            guild=guild_id,
-            size=variant_id,
-        )
-        return int(count)
-
-    async def leaders(
-        self, guild_id: int, variant_id: int, skip: int, limit: int
-    ) -> list[Standing]:
-        order = f"ORDER BY rivals >= {RIVALS_TO_RANK} DESC, points DESC, user_id"
-        rows = await self._db.read(
-            f"SELECT {', '.join(Standing._fields)} FROM ("
-            "  SELECT user_id, guild_id, size, points, rivals FROM ratings"
-            f" WHERE guild_id = :guild AND size = :size {order} LIMIT :limit OFFSET :skip"
-            ") AS page JOIN tallies USING (user_id, guild_id, size)"
-            f" WHERE opponent = :people {order}",
-            guild=guild_id,
-            size=variant_id,
-            limit=limit,
-            skip=skip,
-            people=PEOPLE,
-        )
-        return [Standing(*row) for row in rows]
-
-    async def erase(self, user_id: int, now: int) -> None:
-        """In every server. Finished games stay, without this person; open ones play on."""
-        async with self._db.transaction(record_lock(user_id)) as execute:
-            for table in ("tallies", "ratings", "meetings", "pings", "teachers"):
-                await execute(f"DELETE FROM {table} WHERE user_id = :user", user=user_id)
-            cleared = (
-                f"{c} = nullif({c}, :user)" for c in ("x_id", "o_id", "host_id", "rematch_by")
-            )
-            await execute(
-                f"UPDATE games SET {', '.join(cleared)}, revision = revision + 1,"
-                # No rematch can follow now, so an offer of one has to come off its board.
-                " redraw_at = iif(rematch_offer_ends_at > :now, :now, redraw_at),"
-                " rematch_offer_ends_at = NULL"
-                # Ruling out the AI lets the database use the two seats' indexes.
-                " WHERE ((x_id = :user AND x_id != 0) OR (o_id = :user AND o_id != 0))"
-                " AND ending IS NOT NULL",
-                user=user_id,
-                now=now,
-            )

@@ -16,6 +16,15 @@ _KEYS = {
     "apprentices": "place",
     "apprentice_strengths": "place, age",
     "teachers": "place, user_id",
+    "names": "user_id, guild_id",
+    "seasons": "guild_id, season",
+    "season_places": "guild_id, season, size, place",
+    "sanctions": "guild_id, member",
+    "admin_acts": "id",
+    "solvers": "guild_id, day, user_id",
+    "tournaments": "id",
+    "entrants": "tournament_id, number",
+    "pairings": "tournament_id, round, x",
     "servers": "guild_id",
     "memberships": "guild_id",  # This goes last, so that an interrupted purge is taken up again.
 }

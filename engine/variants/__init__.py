@@ -3,13 +3,14 @@
 from typing import Any
 
 from engine.errors import EngineError
-from engine.variant import LogVariant, SelfTaughtVariant, Variant
+from engine.variant import LogVariant, PuzzleVariant, SelfTaughtVariant, Variant
 from engine.variants.five import FiveByFive
 from engine.variants.three import ThreeByThree
 from engine.variants.ultimate import Ultimate
 
 AnyVariant = Variant[Any, Any]
 AnyLogVariant = LogVariant[Any, Any]
+AnyPuzzleVariant = PuzzleVariant[Any, Any]
 AnySelfTaught = SelfTaughtVariant[Any]
 
 VARIANTS: tuple[AnyVariant, ...] = (ThreeByThree(), FiveByFive(), Ultimate())
@@ -17,6 +18,7 @@ BY_ID = {variant.id: variant for variant in VARIANTS}
 BY_KEY = {variant.key: variant for variant in VARIANTS}
 WITH_LOG = {variant.id: variant for variant in VARIANTS if isinstance(variant, LogVariant)}
 SELF_TAUGHT = {v.id: v for v in VARIANTS if isinstance(v, SelfTaughtVariant)}
+WITH_PUZZLES = {v.id: v for v in VARIANTS if isinstance(v, PuzzleVariant)}
 DEFAULT_VARIANT = WITH_LOG[ThreeByThree.id]
 
 LEVELS = tuple(dict.fromkeys(level for variant in VARIANTS for level in variant.levels))

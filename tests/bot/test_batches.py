@@ -6,10 +6,10 @@ import pytest
 from bot.concurrency.batch import Batch
 from bot.domain.game import AI
 from bot.domain.guild_settings import GuildSettings
+from bot.domain.request import Request
 from bot.domain.results import Tally
 from bot.services import Services, moves
 from bot.services.clock import Clock
-from bot.services.lobby import Request
 from bot.settings import Settings
 from engine import choose_move
 from engine.variants import DEFAULT_VARIANT
@@ -25,7 +25,7 @@ async def services(tmp_path, database_url):
 
 
 async def new_game(services, number):
-    request = Request(number, number, 1, 1, "en", True, GuildSettings())
+    request = Request(number, number, 1, 1, "en", True, GuildSettings(), "someone")
     return await services.lobby.play_ai(request, DEFAULT_VARIANT, "master", "me")
 
 
@@ -83,7 +83,7 @@ async def test_a_move_that_raises_does_not_take_its_batch_along(services, monkey
 
 
 async def test_games_that_finish_together_each_count_once(services):
-    request = Request(0, 7, 1, 1, "en", True, GuildSettings())
+    request = Request(0, 7, 1, 1, "en", True, GuildSettings(), "someone")
     games = [
         await services.lobby.play_ai(replace(request, id=number), DEFAULT_VARIANT, "easy", "me")
         for number in (1, 2, 3)

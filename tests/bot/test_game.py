@@ -1,6 +1,8 @@
 import pytest
 
-from bot.domain.game import HIDDEN_TIME, NO_GUILD, Ending
+from bot.domain.clocks import HIDDEN_TIME
+from bot.domain.game import NO_GUILD, Ending
+from bot.domain.offers import rematch_offerer, with_rematch_offer
 from bot.errors import Refusal
 from engine.decision import Basis, Decision
 from tests.bot.games import ALICE, BOB, CAROL, MOVE_TIME, NOW, against_ai, duel, invitation
@@ -99,5 +101,5 @@ def test_only_a_duel_with_a_result_in_a_server_is_rated():
 
 
 def test_an_offer_of_a_rematch_stands_for_ten_minutes():
-    game = duel(*WON).rematch_offered(BOB, NOW)
-    assert [game.rematch_offerer(NOW + wait) for wait in (599, 600)] == [BOB, None]
+    game = with_rematch_offer(duel(*WON), BOB, NOW)
+    assert [rematch_offerer(game, NOW + wait) for wait in (599, 600)] == [BOB, None]

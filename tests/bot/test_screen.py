@@ -1,3 +1,4 @@
+from bot.domain.offers import with_rematch_offer
 from bot.domain.screen import DOUBT_TIME, after_edit, after_failed_edit, as_shown
 from tests.bot.games import ALICE, BOB, MOVE_TIME, NOW, duel
 
@@ -33,5 +34,5 @@ def test_no_clock_starts_while_an_unanswered_edit_could_still_land():
 
 def test_a_board_shows_the_calendars_time_and_no_offer_that_has_lapsed():
     assert as_shown(MOVED, NOW, skew=-3600).move_due_at == NOW + MOVE_TIME - 3600
-    offered = OLD.resigned(BOB).rematch_offered(BOB, NOW)
+    offered = with_rematch_offer(OLD.resigned(BOB), BOB, NOW)
     assert [as_shown(offered, NOW + wait, 0).rematch_by for wait in (599, 600)] == [BOB, None]

@@ -8,10 +8,10 @@ import pytest
 
 from bot.domain.guild_settings import GuildSettings
 from bot.domain.ratings import Rating, rate
+from bot.domain.request import Request
 from bot.errors import Refusal, SetupError
 from bot.services import Services, cluster
 from bot.services.clock import Clock
-from bot.services.lobby import Request
 from bot.settings import Settings
 from engine import SelfPlayLog
 from engine.variants import DEFAULT_VARIANT
@@ -36,7 +36,9 @@ async def both(empty_postgres):
 
 
 def request(user, open_games=25):
-    return Request(next(IDS), user, GUILD, 1, "en", True, GuildSettings(open_games=open_games))
+    return Request(
+        next(IDS), user, GUILD, 1, "en", True, GuildSettings(open_games=open_games), "someone"
+    )
 
 
 async def duel(services, host, guest):

@@ -2,16 +2,18 @@
 
 import time
 from contextlib import asynccontextmanager, contextmanager
+from itertools import cycle
 
 import discord
 import simcord
+from simcord.results import ResponseMessage
 
 from bot import Settings, create_bot
 from engine import Board
 from engine.decision import Basis, Decision
 from engine.variants.three import solver
 from tests.messages import button_id, buttons, free_cells, position, text
-from tests.sql import sql
+from tests.sql import columns, sql
 
 GAMES = 32_000
 
@@ -104,6 +106,28 @@ class World:
         """Let time pass step by step, so that everything in the background gets its turns."""
         await self.env.advance_time(seconds)
 
+    def mute_channel(self, **more):
+        """One in which the bot has only the permission that its invite link asks for."""
+        bot = discord.PermissionOverwrite(send_messages=False, attach_files=False, **more)
+        return self.guild.create_text_channel("mute", overwrites={self.guild.me: bot})
+
+    def attachment(self, message):
+        (file,) = message.attachments
+        return self.env.backend.cdn.get(file.url)
+
+    async def erase(self, who):
+        stats = (await self.slash(who, "ttt stats")).response
+        for button in ("Erase my record", "Erase for good"):
+            await self.click(who, stats, button)
+        for table in dict(columns(self.database)):
+            assert all(who.id not in row for row in self.sql(f"SELECT * FROM {table}")), table
+
+    async def act_on(self, member, act):
+        card = (await self.slash(self.admin, "ttt-admin member", member=member)).response
+        for _ in ("ask", "confirm"):
+            await self.click(self.admin, card, act)
+        return card
+
     def endings(self):
         return [ending for (ending,) in self.sql("SELECT ending FROM games ORDER BY id")]
 
@@ -123,10 +147,24 @@ class World:
 
     def newest_message(self, channel=None):
         channel = channel or self.channel
-        return self.env.backend.get_message(channel.id, channel.last_message.id)
+        return self.live(channel.last_message)
+
+    def live(self, message):
+        """A message from a channel's history, as one that can be clicked and shows each edit."""
+        stored = self.env.backend.get_message(message.channel.id, message.id)
+        return ResponseMessage(self.env, stored)
+
+    def now(self):
+        return int(self.env.now().timestamp())
 
     async def beat(self, winner, loser, **options):
-        await self.click(loser, await self.duel(winner, loser, **options), "Resign")
+        board = await self.duel(winner, loser, **options)
+        await self.play(board, winner, loser, [0, 3, 1, 4, 2])
+        return board
+
+    async def play(self, board, x, o, cells):
+        for who, cell in zip(cycle([x, o]), cells):
+            await self.click(who, board, cell)
 
     async def configure(self, **options):
         return private(await self.slash(self.admin, "ttt-admin settings", **options))

@@ -3,12 +3,16 @@
 import discord
 
 from bot.chat import failures
+from bot.chat.background.messenger import Messenger
 from bot.chat.board_updater import BoardUpdater
 from bot.chat.failures import UNREACHABLE, code_of, will_pass
 from bot.chat.interactions.reply import only
-from bot.chat.views.board import ping_view
+from bot.chat.views.board import pointer_view
 from bot.chat.views.parts import View
-from bot.domain.game import CONFIRM_WITHIN, Ending, Game
+from bot.chat.views.pings import ping_view
+from bot.domain.clocks import CONFIRM_WITHIN
+from bot.domain.game import Ending, Game
+from bot.domain.pings import NOTICES, reason_to_ping
 from bot.services import Services
 
 RETRY_IN = 15
@@ -19,7 +23,10 @@ CLOSED_THREAD_RETRY_IN = 300
 class Delivery:
     """Edits a board, posts a duel's deleted board again, and sends a ping that is owed."""
 
-    def __init__(self, client: discord.Client, services: Services, boards: BoardUpdater) -> None:
+    def __init__(
+        self, client: discord.Client, services: Services, boards: BoardUpdater, messenger: Messenger
+    ) -> None:
+        self._messenger = messenger
         self._client = client
         self._services = services
         self._turns = services.turns
@@ -40,7 +47,7 @@ class Delivery:
             if game.ai_to_move:
                 game = await self._boards.ai_move(game) or game
             try:
-                game = await self._redraw(game, post_in=0)
+                game = await self._redraw(await self._point_down(game), post_in=0)
             finally:
                 if game.move_due_at:  # This may have been the look at its deadline.
                     await self._services.deadlines.enforce(await self._turns.get(game_id))
@@ -104,20 +111,30 @@ class Delivery:
 
         await self._turns.change(await self._turns.get(game_id), given_up)
 
+    async def _point_down(self, game: Game) -> Game:
+        if not (old := game.old_message_id):
+            return game
+        await self._messenger.edit(game.channel_id, old, pointer_view(game))
+        return await self._turns.change(
+            game, lambda g: g._replace(old_message_id=None) if g.old_message_id == old else g
+        )
+
     async def _ping(self, game: Game) -> None:
-        game, user_id = await self._turns.take_ping(game)
+        game, user_id = await self._services.notices.take_ping(game)
         if user_id is None:
             return
-        channel = self._client.get_partial_messageable(game.channel_id)
+        view, reason = (
+            ping_view(self._boards.as_shown(game), user_id),
+            reason_to_ping(game, user_id),
+        )
+        nonce = f"{game.id}.{len(game.moves)}{reason[0]}"
         try:
-            # Discord drops a second message with the same nonce, so trying again is safe.
-            await channel.send(
-                view=ping_view(game, user_id), allowed_mentions=only(user_id), nonce=game.id
-            )
-        except UNREACHABLE as error:
-            if will_pass(error):
-                game = await self._turns.change(game, lambda game: game.owing_a_ping(user_id))
-                await self._postpone(game, RETRY_IN)
+            posted = await self._messenger.post(game.channel_id, view, nonce, user_id)
+            if not posted and reason in NOTICES:
+                await self._messenger.dm(user_id, view, nonce)
+        except UNREACHABLE:
+            game = await self._turns.change(game, lambda game: game.owing_a_ping(user_id))
+            await self._postpone(game, RETRY_IN)
             raise
 
     async def _postpone(self, game: Game, seconds: int) -> Game:

@@ -2,13 +2,16 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
-from typing import Any, TypeVar
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, NamedTuple, TypeVar
 
 import discord
 
 from bot.chat.background.chore import Chore
 from bot.chat.background.delivery import Delivery
+from bot.chat.background.messenger import Messenger
+from bot.chat.background.tournament_delivery import TournamentDelivery
 from bot.chat.board_updater import BoardUpdater
 from bot.chat.failures import UNKNOWN_MESSAGE, UNREACHABLE, brief, code_of
 from bot.concurrency.pace import Pace
@@ -26,6 +29,12 @@ CHECK_TIMEOUT = 5
 COUNTS_TOWARDS_A_BAN = (401, 403, 429)
 
 
+class _Job(NamedTuple):
+    kind: str
+    id: int
+    deliver: Callable[[int], Awaitable[None]]
+
+
 class EditSender:
     """Sends every edit and notice that has no click behind it. A server has one under way at most.
 
@@ -34,10 +43,13 @@ class EditSender:
 
     def __init__(self, client: discord.Client, services: Services, boards: BoardUpdater) -> None:
         self.chore = Chore(self._start_what_is_due, LOOK_EVERY)
-        self._delivery = Delivery(client, services, boards)
         self._redraws = services.redraws
         self._clock = services.clock
         self._pace = Pace(services.clock.now, lambda: services.uptime.share)
+        self.messenger = Messenger(client, self._pace)
+        self._delivery = Delivery(client, services, boards, self.messenger)
+        self._tournaments = services.tournaments
+        self._tournament_delivery = TournamentDelivery(services, self.messenger)
         self._busy_places: set[int] = set()
         self._tasks: set[asyncio.Task[Any]] = set()
         services.redraws.listen(self.chore.wake)
@@ -59,35 +71,48 @@ class EditSender:
         if not self._pace.has_room:
             return self._clock.until(now + 1)
         busy = set(self._busy_places)  # What is read about these may be out of date.
-        due = {
-            place: game for place, game in (await self._redraws.due()).items() if place not in busy
-        }
+        due = {place: job for place, job in (await self._due()).items() if place not in busy}
         for place in self._pace.in_turn(list(due)):
             if not self._pace.has_room or len(self._busy_places) >= MOST_AT_ONCE:
                 break
-            self._pace.count(place)
+            for _ in due[place]:
+                self._pace.count(place)
             self._busy_places.add(place)
             self._spawn(self._send(place, due.pop(place)))
         soonest = now + 1 if due else await self._redraws.next_due(after=now)
         return min(self._clock.until(soonest), LOOK_EVERY) if soonest else LOOK_EVERY
 
-    async def _send(self, place: int, game_id: int) -> None:
+    async def _due(self) -> dict[int, list[_Job]]:
+        """For each place, its next game and its next tournament, so that neither starves."""
+        due = defaultdict[int, list[_Job]](list)
+        for place, game_id in (await self._redraws.due()).items():
+            due[place].append(_Job("game", game_id, self._delivery.deliver))
+        for place, each in (await self._tournaments.due()).items():
+            due[place].append(_Job("tournament", each, self._tournament_delivery.deliver))
+        return due
+
+    async def _send(self, place: int, jobs: list[_Job]) -> None:
         try:
-            await self._delivery.deliver(game_id)
+            for job in jobs:
+                await self._try(place, job)
+        finally:
+            self._busy_places.discard(place)
+            self.chore.wake()
+
+    async def _try(self, place: int, job: _Job) -> None:
+        try:
+            await job.deliver(job.id)
         except UNREACHABLE as error:
-            logger.info("Could not redraw game %d: %s", game_id, brief(error))
+            logger.info("Could not redraw %s %d: %s", job.kind, job.id, brief(error))
             if code_of(error) != UNKNOWN_MESSAGE:
                 status = error.status if isinstance(error, discord.HTTPException) else None
                 self._pace.failed(place, refused=status in COUNTS_TOWARDS_A_BAN)
         except (Refusal, StoreError) as error:
-            logger.warning("Game %d has to wait to be redrawn: %s", game_id, error)
+            logger.warning("Redrawing %s %d has to wait: %s", job.kind, job.id, error)
             self._pace.failed(place, refused=False)
         except Exception:
-            logger.exception("Could not redraw game %d", game_id)
+            logger.exception("Could not redraw %s %d", job.kind, job.id)
             self._pace.failed(place, refused=False)
-        finally:
-            self._busy_places.discard(place)
-            self.chore.wake()
 
     def _spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)

@@ -9,16 +9,22 @@ from discord.app_commands import Choice, Range
 from bot.chat.commands import configure
 from bot.chat.commands.describe import BOARDS, about, choices, options
 from bot.chat.commands.game_list import refreshing
+from bot.chat.commands.leaderboards import Leaderboards
 from bot.chat.commands.marks import checked_mark
+from bot.chat.commands.moderation import MemberCard
 from bot.chat.commands.retrain import retrain, teach
+from bot.chat.commands.tournament import TournamentCommands
 from bot.chat.interactions.access import check_admin
 from bot.chat.interactions.reply import Reply
 from bot.chat.interactions.router import ButtonRouter
 from bot.chat.interactions.runner import InteractionRunner
-from bot.chat.views.admin import settings_view, status_view
+from bot.chat.views.admin import export_view, settings_view, status_view
 from bot.chat.views.buttons import Action, ButtonId
 from bot.chat.views.lists import server_games_view
 from bot.chat.views.parts import View
+from bot.concurrency.pool import Asker
+from bot.domain.clocks import CLOCKS, DAY, MINUTE
+from bot.domain.tournament import MOST_TOURNAMENT_ROUNDS
 from bot.errors import Refusal
 from bot.i18n import catalogues
 from bot.services import Services
@@ -30,13 +36,22 @@ from engine.variants import BY_KEY, DEFAULT_VARIANT, LEVELS, SELF_TAUGHT, WITH_L
 LANGUAGES = choices("language", [configure.AUTOMATIC]) + [
     Choice(name=texts.name, value=language) for language, texts in catalogues().items()
 ]
+LONGEST_WAIT = 14 * DAY // MINUTE
+LARGEST_EXPORT = 10 << 20
+"""Some servers take larger files, but the whole of one is held in memory."""
 Playable = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel
 
 
 class AdminCommands(app_commands.Group):
     """The commands for a server's admins, and the buttons on their answers."""
 
-    def __init__(self, services: Services, runner: InteractionRunner) -> None:
+    def __init__(
+        self,
+        services: Services,
+        runner: InteractionRunner,
+        leaderboards: Leaderboards,
+        tournaments: TournamentCommands,
+    ) -> None:
         super().__init__(
             name="ttt-admin",
             description=about("admin"),
@@ -48,6 +63,9 @@ class AdminCommands(app_commands.Group):
         )
         self._services = services
         self._runner = runner
+        self._leaderboards = leaderboards
+        self._tournaments = tournaments
+        self._member = MemberCard(services)
 
     @app_commands.command(description=about("retrain"))
     @options("retrain")
@@ -125,7 +143,42 @@ class AdminCommands(app_commands.Group):
             interaction, lambda reply: self._open(reply, member.id if member else 0, 0)
         )
 
+    @app_commands.command(description=about("tournament"))
+    @options("tournament")
+    @app_commands.choices(board=BOARDS)
+    @app_commands.choices(clock=choices("clock", CLOCKS))
+    async def tournament(
+        self,
+        interaction: discord.Interaction,
+        board: str = DEFAULT_VARIANT.key,
+        clock: int | None = None,
+        rounds: Range[int, 1, MOST_TOURNAMENT_ROUNDS] | None = None,
+        starts_in: Range[int, 1, LONGEST_WAIT] | None = None,
+    ) -> None:
+        seconds = starts_in and starts_in * MINUTE
+        await self._runner.serve(
+            interaction,
+            lambda reply: self._tournaments.create(reply, BY_KEY[board], clock, rounds, seconds),
+            private=False,
+        )
+
+    @app_commands.command(description=about("season"))
+    async def season(self, interaction: discord.Interaction) -> None:
+        await self._show(interaction, self._leaderboards.ask_to_close)
+
+    @app_commands.command(description=about("member"))
+    @options("member")
+    async def member(
+        self, interaction: discord.Interaction, member: discord.User | None = None
+    ) -> None:
+        await self._show(interaction, lambda r: self._member.view(r, member.id if member else 0))
+
+    @app_commands.command(description=about("export"))
+    async def export(self, interaction: discord.Interaction) -> None:
+        await self._show(interaction, self._export)
+
     def register(self, router: ButtonRouter) -> None:
+        self._member.register(router)
         router.register(Action.END, self._end_game)
         router.register(Action.END_INVITATION, self._end_game)
         router.register(Action.GAMES, self._turn_page)
@@ -159,15 +212,21 @@ class AdminCommands(app_commands.Group):
         await services.models.refresh()
         logs = await services.models.stored()
         in_play = await services.open_games.count(reply.guild_id)
-        progress = services.training.progress
+        days = await services.reports.days(reply.guild_id)
+        chart = await services.painter.activity(days, Asker(reply.place, reply.user_id))
         return status_view(
             reply.t,
             logs,
             await services.networks.in_use(),
             services.moves.backend,
             in_play,
-            progress,
-        )
+            services.training.progress,
+            days,
+        ).with_file(chart)
+
+    async def _export(self, reply: Reply) -> View:
+        most = min(reply.interaction.filesize_limit, LARGEST_EXPORT)
+        return export_view(reply.t, await self._services.reports.export(reply.guild_id, most))
 
     async def _open(self, reply: Reply, member_id: int, page: int) -> View:
         """A page of the server's open games: one member's, or with 0, everyone's."""

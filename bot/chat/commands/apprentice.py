@@ -29,15 +29,13 @@ class ApprenticeCard:
         if new_name is not None:
             self._check_admin(reply)
             await self._apprentices.rename(reply.place, reply.guild_id, new_name)
-        view, png = await self._card(reply, reply.t, private=True)
-        await reply.post(view, png=png)
+        await reply.post(await self._card(reply, reply.t, private=True))
 
     async def _share(self, reply: Reply, _: ButtonId) -> None:
         """It may be posted wherever, and by whoever, a game may be started."""
         request = await request_to_play(reply, self._services)
-        texts = texts_for(request.settings.language or request.language)
-        view, png = await self._card(reply, texts, private=False)
-        await reply.post(view, png=png, private=False)
+        view = await self._card(reply, texts_for(request.language), private=False)
+        await reply.post(view, private=False)
 
     async def _ask_reset(self, reply: Reply, _: ButtonId) -> None:
         self._check_admin(reply)
@@ -49,13 +47,13 @@ class ApprenticeCard:
         await self._show_again(reply, button)
 
     async def _show_again(self, reply: Reply, _: ButtonId) -> None:
-        await reply.update(*await self._card(reply, reply.t, private=True))
+        await reply.update(await self._card(reply, reply.t, private=True))
 
-    async def _card(self, reply: Reply, t: Texts, *, private: bool) -> tuple[View, bytes]:
+    async def _card(self, reply: Reply, t: Texts, *, private: bool) -> View:
         report = await self._apprentices.report(reply.place, reply.user_id)
         png = await self._services.painter.strength(report, Asker(reply.place, reply.user_id))
         is_admin = private and self._is_admin(reply)
-        return apprentice_view(t, report, private=private, is_admin=is_admin), png
+        return apprentice_view(t, report, private=private, is_admin=is_admin).with_file(png)
 
     def _check_admin(self, reply: Reply) -> None:
         """A DM's apprentice belongs to whoever is in that DM."""

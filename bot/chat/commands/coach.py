@@ -24,7 +24,7 @@ class Coach:
     async def why(self, reply: Reply, _: ButtonId, game: Game) -> None:
         board, decision = game.last_decision()
         png = await self._painter.decision(board, decision, asker(game, reply.user_id))
-        await reply.post(why_view(reply.t, game, board, decision), png=png)
+        await reply.post(why_view(reply.t, game, board, decision).with_file(png))
 
     async def hint(self, reply: Reply, _: ButtonId, game: Game) -> None:
         helped, decision = await self._turns.hint(game, reply.user_id)
@@ -32,21 +32,20 @@ class Coach:
         if not game.helped and not game.reachable:
             # The board has to say so now, and here only a click can edit it.
             await self._boards.update(reply, helped)
-        await reply.post(hint_view(reply.t, game, decision), png=png)
+        await reply.post(hint_view(reply.t, game, decision).with_file(png))
 
     async def figures(self, reply: Reply, button: ButtonId, game: Game) -> None:
         board, decision = await self._turns.hint_again(game, reply.user_id, ply=button.step)
         png = await self._painter.decision(board, decision, asker(game))
-        await reply.update(figures_view(reply.t, game, board, decision), png=png)
+        await reply.update(figures_view(reply.t, game, board, decision).with_file(png))
 
     async def review(self, reply: Reply, _: ButtonId, game: Game) -> None:
-        view, png = await self._review(reply, game, None)
-        await reply.post(view, png=png)
+        await reply.post(await self._review(reply, game, None))
 
     async def review_step(self, reply: Reply, button: ButtonId, game: Game) -> None:
-        await reply.update(*await self._review(reply, game, button.step))
+        await reply.update(await self._review(reply, game, button.step))
 
-    async def _review(self, reply: Reply, game: Game, ply: int | None) -> tuple[View, bytes]:
+    async def _review(self, reply: Reply, game: Game, ply: int | None) -> View:
         game.check_over()
         if (ply or 0) >= len(game.moves):
             raise Refusal("unknown_button")
@@ -62,4 +61,4 @@ class Coach:
             advised=mistake.better if mistake else None,
             chances=review.chances,
         )
-        return review_view(reply.t, game, review, ply), png
+        return review_view(reply.t, game, review, ply).with_file(png)

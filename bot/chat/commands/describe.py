@@ -10,6 +10,7 @@ from bot.i18n import ENGLISH, texts_for
 from engine.variants import VARIANTS
 
 T = TypeVar("T")
+Value = TypeVar("Value", str, int)
 
 BOARDS = [app_commands.Choice(name=variant.name, value=variant.key) for variant in VARIANTS]
 
@@ -44,5 +45,5 @@ def options(command: str) -> Callable[[T], T]:
     return app_commands.describe(**described)
 
 
-def choices(section: str, values: Iterable[str]) -> list[app_commands.Choice[str]]:
+def choices(section: str, values: Iterable[Value]) -> list[app_commands.Choice[Value]]:
     return [app_commands.Choice(name=text(f"{section}.{value}"), value=value) for value in values]

@@ -8,10 +8,11 @@ from bot.chat.commands.coach import Coach
 from bot.chat.interactions.access import request_to_play
 from bot.chat.interactions.reply import Reply
 from bot.chat.interactions.router import ButtonRouter
-from bot.chat.views.board import confirm_resign_view
+from bot.chat.views.board import confirm_resign_view, pointer_view
 from bot.chat.views.buttons import Action, ButtonId
 from bot.chat.views.parts import card
 from bot.domain.game import Ending, Game
+from bot.domain.offers import with_draw_offer
 from bot.errors import Refusal
 from bot.services import Services
 
@@ -47,6 +48,7 @@ class GameButtons:
         on(Action.ACCEPT, self._accept, free=True)
         on(Action.DECLINE, partial(self._withdraw, Ending.DECLINED), free=True)
         on(Action.CANCEL, partial(self._withdraw, Ending.CANCELLED), free=True)
+        on(Action.DRAW, self._draw, free=True)
         on(Action.REMATCH, self._rematch)
         on(Action.WHY, coach.why)
         on(Action.HINT, coach.hint)
@@ -66,6 +68,9 @@ class GameButtons:
                 stored = await self._turns.change(
                     stored, lambda game: game._replace(message_id=game.message_id or message.id)
                 )
+            if message.id == stored.old_message_id:
+                await reply.update(pointer_view(stored))
+                return
             game = await self._services.deadlines.enforce(stored)
             ran_out = game.ending != stored.ending
             if to_draw := game if ran_out else await handler(reply, button, game):
@@ -86,6 +91,11 @@ class GameButtons:
     async def _pick(self, reply: Reply, button: ButtonId, game: Game) -> Game:
         board = button.value if button.action is Action.PICK else None
         return await self._turns.pick(game, reply.user_id, ply=button.step, board=board)
+
+    async def _draw(self, reply: Reply, button: ButtonId, game: Game) -> Game:
+        return await self._turns.change(
+            game, lambda game: with_draw_offer(game, reply.user_id, ply=button.step)
+        )
 
     async def _resign(self, reply: Reply, _: ButtonId, game: Game) -> Game:
         return await self._turns.change(game, lambda game: game.resigned(reply.user_id))

@@ -3,16 +3,17 @@
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
-from bot.chat.background.edit_sender import EditSender
-from bot.chat.board_updater import BoardUpdater
-from bot.chat.interactions.access import can_see_here, check_others_can_see, request_to_play
+from bot.chat.commands.reposter import Reposter
 from bot.chat.interactions.reply import Reply
 from bot.chat.interactions.router import ButtonRouter
 from bot.chat.views.buttons import Action, ButtonId, Listed
-from bot.chat.views.lists import my_games_view
+from bot.chat.views.lists import OWN_PER_PAGE, my_games_view
 from bot.chat.views.parts import View
+from bot.chat.views.pings import notices_view
 from bot.domain.game import Game
-from bot.errors import OutdatedList, Refusal
+from bot.domain.paging import page_of
+from bot.domain.screen import in_calendar_time
+from bot.errors import OutdatedList
 from bot.services import Services
 
 
@@ -28,21 +29,36 @@ async def refreshing(reply: Reply, build: Callable[[], Awaitable[View]]) -> Asyn
 
 
 class GameList:
-    """Lets a person find a game, leave it, or post its board again."""
+    """Lets a person find a game, leave it, bring its board down, or switch notices off."""
 
-    def __init__(self, services: Services, boards: BoardUpdater, sender: EditSender) -> None:
+    def __init__(self, services: Services, reposter: Reposter) -> None:
         self._services = services
         self._turns = services.turns
-        self._boards = boards
-        self._sender = sender
+        self._reposter = reposter
 
     def register(self, router: ButtonRouter) -> None:
         router.register(Action.LEAVE, self._leave)
         router.register(Action.REPOST, self._repost)
+        router.register(Action.MY_GAMES, self._turn_page)
+        router.register(Action.NOTICES, self._switch_notices)
 
-    async def view(self, reply: Reply) -> View:
-        games = await self._services.open_games.of(reply.user_id, reply.guild_id)
-        return my_games_view(reply.t, games)
+    async def view(self, reply: Reply, page: int = 0) -> View:
+        services, user_id = self._services, reply.user_id
+        skew, games = services.clock.skew(), await services.open_games.of(user_id, reply.guild_id)
+        return my_games_view(
+            reply.t,
+            user_id,
+            page_of([in_calendar_time(game, skew) for game in games], page, OWN_PER_PAGE),
+            await services.tournaments.entered_by(user_id, reply.guild_id),
+            notices=await services.notices.are_on(user_id),
+        )
+
+    async def _turn_page(self, reply: Reply, button: ButtonId) -> None:
+        await reply.update(await self.view(reply, button.value))
+
+    async def _switch_notices(self, reply: Reply, button: ButtonId) -> None:
+        await self._services.notices.switch(reply.user_id, on=bool(button.value))
+        await reply.show(notices_view(reply.t, are_on=bool(button.value)))
 
     async def _leave(self, reply: Reply, button: ButtonId) -> None:
         def as_promised(left: Game) -> bool:
@@ -52,32 +68,13 @@ class GameList:
             return button.value == Listed.AS_GAME or left.is_duel or not left.has_result
 
         game = await self._turns.get(button.subject)
-        async with refreshing(reply, lambda: self.view(reply)):
+        async with refreshing(reply, lambda: self.view(reply, button.step)):
             await self._turns.leave(game, reply.user_id, as_promised)
 
     async def _repost(self, reply: Reply, button: ButtonId) -> None:
         game = await self._turns.get(button.subject)
-        opponent = game.opponent_of(reply.user_id)
-        if game.damaged:
-            raise Refusal("damaged_game")
-        if game.ending or game.invited:
+        game.mark_of(reply.user_id)
+        if not game.damaged and (game.ending or game.invited):
             await reply.update(await self.view(reply))
             raise OutdatedList
-        if await self._sender.finds_board(game):
-            raise Refusal("board_exists", link=game.link)
-        game = await self._turns.get(game.id)
-        if reply.channel_id != game.channel_id:
-            await self._check_may_move_here(reply, game)
-        if game.is_duel:
-            check_others_can_see(reply.interaction)
-            game = await self._turns.change(game, lambda game: game.owing_a_ping(opponent))
-        await self._boards.post(reply, game)
-
-    async def _check_may_move_here(self, reply: Reply, game: Game) -> None:
-        """Moving a duel to where the opponent cannot see it would win it on time."""
-        if reply.guild_id != game.guild_id:
-            raise Refusal("repost_there", link=game.link)
-        await request_to_play(reply, self._services)
-        opponent = game.opponent_of(reply.user_id)
-        if opponent and not (game.hidden and await can_see_here(reply.interaction, opponent)):
-            raise Refusal("repost_in_sight", link=game.link)
+        await self._reposter.repost(reply, game)

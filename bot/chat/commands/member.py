@@ -1,4 +1,4 @@
-"""`/ttt`: a person's record, the leaderboard, their open games, the apprentice, and help."""
+"""`/ttt`: records, games, the leaderboard, the puzzle, the apprentice, and help."""
 
 import discord
 from discord import app_commands
@@ -6,28 +6,42 @@ from discord import app_commands
 from bot.chat.commands.apprentice import ApprenticeCard
 from bot.chat.commands.describe import BOARDS, about, options
 from bot.chat.commands.game_list import GameList
+from bot.chat.commands.history import History
+from bot.chat.commands.leaderboards import Leaderboards
+from bot.chat.commands.puzzle import DailyPuzzle
 from bot.chat.interactions.reply import Reply
 from bot.chat.interactions.router import ButtonRouter
 from bot.chat.interactions.runner import InteractionRunner
 from bot.chat.views.buttons import Action, ButtonId
 from bot.chat.views.parts import View, card
-from bot.chat.views.records import confirm_erase_view, leaderboard_view, stats_view
+from bot.chat.views.records import confirm_erase_view, stats_view
 from bot.domain.apprentice import LONGEST_NAME
 from bot.domain.game import NO_GUILD
 from bot.errors import Refusal
 from bot.services import Services
-from engine.variants import BY_ID, BY_KEY, DEFAULT_VARIANT, AnyVariant
+from engine.variants import BY_KEY, DEFAULT_VARIANT
+
+MOST_SEASONS = 100_000
 
 
 class MemberCommands(app_commands.Group):
     """The commands that anyone may use, and the buttons on their answers."""
 
-    def __init__(self, services: Services, runner: InteractionRunner, game_list: GameList) -> None:
+    def __init__(
+        self,
+        services: Services,
+        runner: InteractionRunner,
+        game_list: GameList,
+        leaderboards: Leaderboards,
+    ) -> None:
         super().__init__(name="ttt", description=about("ttt"))
         self._records = services.records
         self._runner = runner
         self._game_list = game_list
+        self._leaderboards = leaderboards
         self._apprentice = ApprenticeCard(services)
+        self._history = History(services)
+        self._puzzle = DailyPuzzle(services)
 
     @app_commands.command(description=about("stats"))
     @options("stats")
@@ -40,15 +54,27 @@ class MemberCommands(app_commands.Group):
     @options("leaderboard")
     @app_commands.choices(board=BOARDS)
     async def leaderboard(
-        self, interaction: discord.Interaction, board: str = DEFAULT_VARIANT.key
+        self,
+        interaction: discord.Interaction,
+        board: str = DEFAULT_VARIANT.key,
+        season: app_commands.Range[int, 1, MOST_SEASONS] | None = None,
     ) -> None:
         await self._runner.show(
-            interaction, lambda reply: self._leaderboard(reply, BY_KEY[board], 0)
+            interaction,
+            lambda reply: self._leaderboards.view(reply, season or 0, BY_KEY[board].id, 0),
         )
 
     @app_commands.command(description=about("games"))
     async def games(self, interaction: discord.Interaction) -> None:
         await self._runner.show(interaction, self._game_list.view)
+
+    @app_commands.command(description=about("history"))
+    async def history(self, interaction: discord.Interaction) -> None:
+        await self._runner.show(interaction, self._history.view)
+
+    @app_commands.command(description=about("puzzle"))
+    async def puzzle(self, interaction: discord.Interaction) -> None:
+        await self._runner.show(interaction, self._puzzle.view)
 
     @app_commands.command(description=about("apprentice"))
     @options("apprentice")
@@ -64,16 +90,11 @@ class MemberCommands(app_commands.Group):
         await self._runner.show(interaction, self._help)
 
     def register(self, router: ButtonRouter) -> None:
-        self._apprentice.register(router)
-        router.register(Action.LEADERS, self._turn_page)
+        for owner in (self._apprentice, self._history, self._puzzle):
+            owner.register(router)
         router.register(Action.ERASE, self._confirm_erase)
         router.register(Action.ERASED, self._erase)
         router.register(Action.KEEP, self._keep)
-
-    async def _turn_page(self, reply: Reply, button: ButtonId) -> None:
-        if button.step not in BY_ID:
-            raise Refusal("unknown_button")
-        await reply.update(await self._leaderboard(reply, BY_ID[button.step], button.value))
 
     async def _confirm_erase(self, reply: Reply, _: ButtonId) -> None:
         await reply.update(confirm_erase_view(reply.t))
@@ -91,10 +112,6 @@ class MemberCommands(app_commands.Group):
         if reply.guild_id == NO_GUILD and not own:
             raise Refusal("servers_only")
         return stats_view(reply.t, await self._records.of(user_id, reply.guild_id), own=own)
-
-    async def _leaderboard(self, reply: Reply, variant: AnyVariant, page: int) -> View:
-        leaders = await self._records.leaderboard(reply.guild_id, variant, page)
-        return leaderboard_view(reply.t, variant, leaders)
 
     async def _help(self, reply: Reply) -> View:
         return card(

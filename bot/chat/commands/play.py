@@ -7,11 +7,17 @@ from discord import app_commands
 
 from bot.chat.board_updater import BoardUpdater
 from bot.chat.commands.describe import BOARDS, about, choices, options
-from bot.chat.interactions.access import check_guest, check_others_can_see, request_to_play
+from bot.chat.interactions.access import (
+    check_guest,
+    check_others_can_see,
+    missing_permission,
+    request_to_play,
+)
 from bot.chat.interactions.reply import Reply
 from bot.chat.interactions.router import ButtonRouter
 from bot.chat.interactions.runner import InteractionRunner
 from bot.chat.views.buttons import Action, ButtonId
+from bot.domain.clocks import CLOCKS, SLOW
 from bot.domain.next_steps import LEVEL_CODES
 from bot.errors import Refusal
 from bot.services import Services
@@ -32,8 +38,11 @@ class PlayCommands:
         @app_commands.command(description=about("tictactoe"))
         @options("tictactoe")
         @app_commands.choices(
-            level=choices("level", LEVELS), first=choices("first", get_args(First)), board=BOARDS
+            level=choices("level", LEVELS),
+            first=choices("first", get_args(First)),
+            board=BOARDS,
         )
+        @app_commands.choices(clock=choices("clock", CLOCKS))
         async def tictactoe(
             interaction: discord.Interaction,
             opponent: discord.User | None = None,
@@ -41,11 +50,12 @@ class PlayCommands:
             first: str = "me",
             board: str = DEFAULT_VARIANT.key,
             open: bool = False,  # noqa: A002
+            clock: int | None = None,
         ) -> None:
             await self._runner.serve(
                 interaction,
                 lambda reply: self._start(
-                    reply, opponent, level, cast(First, first), BY_KEY[board], open
+                    reply, opponent, level, cast(First, first), BY_KEY[board], open, clock
                 ),
                 private=False,
             )
@@ -59,7 +69,7 @@ class PlayCommands:
         """Whoever clicks gets a game of their own, as if they had typed the command."""
         if button.step not in BY_ID or button.value >= len(LEVEL_CODES):
             raise Refusal("unknown_button")
-        await self._start(reply, None, LEVEL_CODES[button.value], "me", BY_ID[button.step], False)
+        await self._start(reply, None, LEVEL_CODES[button.value], "me", BY_ID[button.step])
 
     async def _start(
         self,
@@ -68,12 +78,15 @@ class PlayCommands:
         level: str | None,
         first: First,
         variant: AnyVariant,
-        is_open: bool,
+        is_open: bool = False,
+        clock: int | None = None,
     ) -> None:
-        request = await request_to_play(reply, self._services)
+        request = (await request_to_play(reply, self._services)).with_clock(clock)
         if opponent and is_open:
             raise Refusal("open_or_opponent")
         if not is_open and (opponent is None or opponent == reply.interaction.client.user):
+            if clock:
+                raise Refusal("clock_needs_duel")
             await self._boards.post_new(
                 reply, await self._lobby.play_ai(request, variant, level, first)
             )
@@ -87,3 +100,5 @@ class PlayCommands:
             check_guest(reply.interaction, opponent, request.settings)
         game = await self._lobby.invite(request, variant, opponent.id if opponent else None, first)
         await self._boards.post_new(reply, game)
+        if game.move_time >= SLOW and (missing := missing_permission(reply.interaction)):
+            await reply.tell(f"without_{missing}.duel")

@@ -8,9 +8,9 @@ import discord
 
 from bot.chat.interactions.reply import Reply
 from bot.domain.guild_settings import GuildSettings
+from bot.domain.request import Request
 from bot.errors import Refusal
 from bot.services import Services
-from bot.services.lobby import Request
 from bot.settings import Settings
 
 
@@ -35,22 +35,44 @@ def is_operator(interaction: discord.Interaction, settings: Settings) -> bool:
     return interaction.user.id in operators
 
 
-async def request_to_play(reply: Reply, services: Services) -> Request:
-    """Refuses anyone whom the server's settings keep out."""
+async def request_to_play(reply: Reply, services: Services, *, anywhere: bool = False) -> Request:
+    """Refuses anyone whom the server's settings or its admins keep out."""
+    interaction, request = reply.interaction, await request_of(reply, services)
+    if interaction.guild_id:
+        if not anywhere:
+            check_channel(interaction, request.settings)
+        if roles := _missing_roles(interaction, interaction.user, request.settings):
+            raise Refusal("wrong_role", roles=roles)
+        if (await services.moderation.sanctions(reply.guild_id, reply.user_id)).barred:
+            raise Refusal("barred")
+    return request
+
+
+async def request_of(reply: Reply, services: Services) -> Request:
     interaction = reply.interaction
     server = await services.guilds.settings(reply.guild_id)
-    if interaction.guild_id:
-        _check_channel(interaction, server)
-        if roles := _missing_roles(interaction, interaction.user, server):
-            raise Refusal("wrong_role", roles=roles)
     return Request(
         id=interaction.id,
         user_id=reply.user_id,
         guild_id=reply.guild_id,
         channel_id=reply.channel_id,
-        language=(interaction.guild_locale or interaction.locale).value,
+        language=server.language or (interaction.guild_locale or interaction.locale).value,
         reachable=interaction.context.dm_channel or _is_member(interaction),
         settings=server,
+        name=interaction.user.display_name,
+    )
+
+
+def missing_permission(interaction: discord.Interaction) -> str | None:
+    """What the bot would need in order to speak here unasked: "view", "send" or nothing."""
+    granted = interaction.app_permissions
+    if not (_is_member(interaction) and granted.view_channel):
+        return "view"
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    return (
+        None
+        if (granted.send_messages_in_threads if in_thread else granted.send_messages)
+        else "send"
     )
 
 
@@ -105,7 +127,7 @@ def _known_guild(interaction: discord.Interaction) -> discord.Guild | None:
 # A channel or role that is known to be deleted is passed over, or it could lock everyone out.
 
 
-def _check_channel(interaction: discord.Interaction, server: GuildSettings) -> None:
+def check_channel(interaction: discord.Interaction, server: GuildSettings) -> None:
     guild = _known_guild(interaction)
     allowed = [channel for channel in server.channels if not guild or guild.get_channel(channel)]
     here = {interaction.channel_id, getattr(interaction.channel, "parent_id", None)}

@@ -12,7 +12,7 @@ import discord
 
 from bot.chat import failures
 from bot.chat.failures import RESET, UNREACHABLE, NoAnswerError, brief, code_of
-from bot.chat.views.parts import PICTURE, View, card
+from bot.chat.views.parts import View, card
 from bot.domain.game import NO_GUILD
 from bot.i18n import texts_for
 from bot.metrics import ANSWER_TIME
@@ -39,14 +39,16 @@ class Posted(NamedTuple):
 class Reply:
     """Answers one interaction, by whichever request Discord allows at that point."""
 
-    def __init__(self, interaction: discord.Interaction, *, private: bool = True) -> None:
+    def __init__(
+        self, interaction: discord.Interaction, language: str | None = None, *, private: bool = True
+    ) -> None:
         """`private` is the guess that a command must commit to if it has to be deferred."""
         self.interaction = interaction
         self.user_id = interaction.user.id
         self.guild_id = interaction.guild_id or NO_GUILD
         self.channel_id = interaction.channel_id or 0
         self.place = self.guild_id or self.channel_id
-        self.t = texts_for(interaction.locale.value)
+        self.t = texts_for(language or interaction.locale.value)
         self.arrived = time.monotonic()
         self._private = private
         self._acknowledged = False
@@ -67,23 +69,21 @@ class Reply:
             except UNREACHABLE as error:
                 logger.warning("Could not defer an interaction: %s", brief(error))
 
-    async def update(self, view: View, png: bytes | None = None) -> None:
+    async def update(self, view: View) -> None:
         """Replace the message whose button was clicked, and its picture."""
         response = self.interaction.response
         async with self._lock:
-            if not await self._first(lambda: response.edit_message(view=view, **_replacing(png))):
-                await self._edit_original(view, png)
+            if not await self._first(lambda: response.edit_message(view=view, **_replacing(view))):
+                await self._edit_original(view)
 
-    async def post(
-        self, view: View, *, private: bool = True, png: bytes | None = None, ping: int | None = None
-    ) -> Posted:
+    async def post(self, view: View, *, private: bool = True, ping: int | None = None) -> Posted:
         """Send a new message. It notifies nobody but `ping`."""
         interaction, message_id = self.interaction, None
 
         async def respond() -> None:
             nonlocal message_id
             sent = await interaction.response.send_message(
-                view=view, ephemeral=private, files=_files(png), allowed_mentions=only(ping)
+                view=view, ephemeral=private, files=_files(view), allowed_mentions=only(ping)
             )
             message_id = sent.message_id
 
@@ -94,7 +94,7 @@ class Reply:
             placeholder, self._placeholder = self._placeholder, False
             if placeholder and private == self._private:
                 filled = await _send(
-                    lambda: interaction.edit_original_response(view=view, attachments=_files(png))
+                    lambda: interaction.edit_original_response(view=view, attachments=_files(view))
                 )
                 return Posted(filled.id, self._edit_original, notified=False)
             if placeholder:
@@ -104,7 +104,7 @@ class Reply:
                 lambda: interaction.followup.send(
                     view=view,
                     ephemeral=private,
-                    files=_files(png),
+                    files=_files(view),
                     allowed_mentions=only(ping),
                     wait=True,
                 ),
@@ -114,6 +114,11 @@ class Reply:
                 with suppress(*UNREACHABLE):
                     await _send(interaction.delete_original_response)
             return Posted(followup.id, lambda view: _send(lambda: followup.edit(view=view)))
+
+    async def show(self, view: View) -> None:
+        """Answer privately: in the clicked message if that is private, or else in a new one."""
+        clicked = self.interaction.message
+        await (self.update(view) if clicked and clicked.flags.ephemeral else self.post(view))
 
     async def tell(self, key: str, /, **values: object) -> None:
         """Send one private sentence. If Discord will not take it, there is no one else to tell."""
@@ -140,23 +145,23 @@ class Reply:
         ANSWER_TIME.observe(time.monotonic() - self.arrived)
         return ours
 
-    async def _edit_original(self, view: View, png: bytes | None = None) -> None:
-        await _send(lambda: self.interaction.edit_original_response(view=view, **_replacing(png)))
+    async def _edit_original(self, view: View) -> None:
+        await _send(lambda: self.interaction.edit_original_response(view=view, **_replacing(view)))
 
 
-def _files(png: bytes | None) -> list[discord.File]:
+def _files(view: View) -> list[discord.File]:
     """A request uses its files up, so each try needs its own."""
-    return [discord.File(io.BytesIO(png), PICTURE)] if png else []
+    return [discord.File(io.BytesIO(view.file[0]), view.file[1])] if view.file else []
 
 
-def _replacing(png: bytes | None) -> dict[str, Any]:
-    return {"attachments": _files(png)} if png else {}
+def _replacing(view: View) -> dict[str, Any]:
+    return {"attachments": _files(view)} if view.file else {}
 
 
-def only(user_id: int | None) -> discord.AllowedMentions:
-    """Lets a message notify this person, and nobody else."""
+def only(*user_ids: int | None) -> discord.AllowedMentions:
+    """Lets a message notify these people, and nobody else."""
     mentions = discord.AllowedMentions.none()
-    mentions.users = [discord.Object(user_id)] if user_id else False
+    mentions.users = [discord.Object(user_id) for user_id in user_ids if user_id] or False
     return mentions
 
 

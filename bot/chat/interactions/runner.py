@@ -14,6 +14,7 @@ from bot.chat.views.parts import View
 from bot.errors import Refusal, StoreError
 from bot.metrics import INTERACTIONS
 from bot.services.cluster import Cluster
+from bot.services.guilds import Guilds
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +31,8 @@ GRACE = 5.0
 class InteractionRunner:
     """Runs a handler, defers in time if it is slow, and turns any failure into a sentence."""
 
-    def __init__(self, limits: Limits, cluster: Cluster | None) -> None:
+    def __init__(self, limits: Limits, cluster: Cluster | None, guilds: Guilds) -> None:
+        self._guilds = guilds
         self._limits = limits
         self._cluster = cluster
         self._closing = False
@@ -39,7 +41,8 @@ class InteractionRunner:
     async def serve(
         self, interaction: discord.Interaction, handler: Handler, *, private: bool = True
     ) -> None:
-        reply = Reply(interaction, private=private)
+        language = self._guilds.private_language(interaction.guild_id or 0)
+        reply = Reply(interaction, language, private=private)
         self._track(asyncio.current_task(), reply)
         outcome, problem = "handled", None
         try:

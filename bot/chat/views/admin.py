@@ -1,10 +1,12 @@
-"""What admins see: the log, a retrain and the bot's status."""
+"""What admins see: the log, a retrain, the bot's status and the export."""
 
 from bot.chat.views.cells import faces
-from bot.chat.views.parts import View, card, lines
+from bot.chat.views.parts import View, card, download, lines, picture
 from bot.domain.guild_settings import GuildSettings
+from bot.domain.history import Day
 from bot.domain.logs import LogInfo
 from bot.i18n import RelativeTime, Texts, texts_for
+from bot.services.reports import Export
 from bot.services.training import Progress, Report
 from engine.evaluation.grade import Grade
 from engine.learning.log import Results
@@ -12,6 +14,7 @@ from engine.learning.taught import Round, TaughtNetwork
 from engine.variants import BY_ID, AnyVariant
 
 BAR_WIDTH = 16
+EXPORT = "results.csv"
 MOST_ROUNDS_SHOWN = 20
 BACKENDS = {"fann": "FANN", "numpy": "NumPy"}
 
@@ -64,6 +67,7 @@ def status_view(
     backend: str,
     in_play: tuple[int, int],
     progress: Progress | None,
+    days: list[Day],
 ) -> View:
     stored = (
         lines(
@@ -78,7 +82,17 @@ def status_view(
         t("status.in_play", here=in_play[0], everywhere=in_play[1]),
         t("status.retraining", percent=t.percent(progress.share)) if progress else None,
     )
-    return card(f"### {t('status.title')}", *stored, *taught, now)
+    activity = lines(
+        t("status.activity", days=len(days), games=sum(day.games for day in days)),
+        "-# " + t("status.legend"),
+    )
+    chart = picture(t("status.alt"))
+    return card(f"### {t('status.title')}", chart, activity, *stored, *taught, now)
+
+
+def export_view(t: Texts, export: Export) -> View:
+    text = t("export.whole" if export.is_whole else "export.cut", number=export.games)
+    return card(text, download(EXPORT)).with_file(export.file, EXPORT)
 
 
 def settings_view(t: Texts, server: GuildSettings) -> View:

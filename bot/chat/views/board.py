@@ -5,10 +5,12 @@ from discord import ButtonStyle
 from bot.chat.views.buttons import Action, ButtonId
 from bot.chat.views.layouts import layout_of
 from bot.chat.views.parts import Component, View, card, lines, row
+from bot.chat.views.people import mention
+from bot.chat.views.scene import scene_of
 from bot.domain.game import AI, Game
 from bot.domain.next_steps import LEVEL_CODES, Step, is_best_possible, next_steps
 from bot.i18n import RelativeTime, Texts, texts_for
-from engine.position import Mark, other
+from engine.position import SIDES, Mark, other
 from engine.variant import APPRENTICE
 
 STYLES = {
@@ -18,18 +20,28 @@ STYLES = {
 
 
 def board_view(game: Game) -> View:
-    t, layout = texts_for(game.language), layout_of(game)
-    header = lines(f"### {layout.title(t, game)}", players(t, game))
+    t, layout, scene = texts_for(game.language), layout_of(game.variant), scene_of(game)
+    cup = "🏆 " if game.tournament_id else ""
+    header = lines(f"### {cup}{layout.title(t, game.variant)}", players(t, game))
     if game.invited:
         return card(header, *_invitation(t, game), colour=game.colour)
-    status = lines(
-        f"**{_status(t, game)}**",
-        layout.guidance(t, game),
+    below = lines(
+        f"**{status(t, game)}**",
+        None if game.ai_to_move else layout.guidance(t, scene),
         _moral(t, game),
+        _ratings(t, game),
+        _in_standings(t, game),
+        game.draw_by and t("board.draw", player=name(t, game, game.draw_by)),
         _rematch(t, game),
         _footnote(t, game),
     )
-    return card(header, *layout.cells(t, game), status, *_controls(t, game), colour=game.colour)
+    return card(header, *layout.cells(t, scene), below, *_controls(t, game), colour=game.colour)
+
+
+def pointer_view(game: Game) -> View:
+    """What is left in the message that a board was brought down from."""
+    t = texts_for(game.language)
+    return card(lines(players(t, game), t("board.moved", link=game.link)), colour=game.colour)
 
 
 def confirm_resign_view(t: Texts, game: Game) -> View:
@@ -41,54 +53,41 @@ def confirm_resign_view(t: Texts, game: Game) -> View:
     )
 
 
-def ping_view(game: Game, user_id: int) -> View:
-    t = texts_for(game.language)
-    key = "ping.invited" if game.invited else "ping.playing"
-    return card(t(key, player=_mention(t, user_id), link=game.link), colour=game.colour)
-
-
 def players(t: Texts, game: Game) -> str:
     return f"{face(game, 'X')} {name(t, game, 'X')}  ·  {face(game, 'O')} {name(t, game, 'O')}"
 
 
 def face(game: Game, mark: Mark) -> str:
-    return layout_of(game).faces(game)[mark]
+    return layout_of(game.variant).faces(game.x_face, game.o_face)[mark]
 
 
 def name(t: Texts, game: Game, mark: Mark) -> str:
     if game.player(mark) == AI:
         level = t(f"level.{game.level}")
         return f"{game.ai_name} ({level})" if game.ai_name else t("board.ai", level=level)
-    return _mention(t, game.player(mark))
-
-
-def _mention(t: Texts, user_id: int | None) -> str:
-    """No name that a person has given themselves ever reaches a message."""
-    return f"<@{user_id}>" if user_id else t("board.someone")
+    return mention(t, game.player(mark))
 
 
 def _invitation(t: Texts, game: Game) -> list[str | Component]:
-    people = {"host": _mention(t, game.host_id), "guest": _mention(t, game.guest_id)}
+    people = {"host": mention(t, game.host_id), "guest": mention(t, game.guest_id)}
     if game.ending:
-        return [f"**{t(f'ending.{game.ending}', **people)}**"]
+        return [lines(f"**{t(f'ending.{game.ending}', **people)}**", _in_standings(t, game))]
     assert game.expires_at is not None
     terms = t(
         "invitation.terms", time=t.duration(game.move_time), when=RelativeTime(game.expires_at)
     )
-    if game.guest_id:
-        key, answers = (
-            "personal",
-            [_button(t, game, Action.ACCEPT), _button(t, game, Action.DECLINE)],
-        )
+    if game.tournament_id:
+        key, answers = "tournament", [_button(t, game, Action.ACCEPT, "opengame")]
+    elif game.guest_id:
+        actions = (Action.ACCEPT, Action.DECLINE, Action.CANCEL)
+        key, answers = "personal", [_button(t, game, action) for action in actions]
     else:
-        key, answers = "open", [_button(t, game, Action.ACCEPT, "join")]
-    return [
-        lines(f"**{t(f'invitation.{key}', **people)}**", f"-# {terms}"),
-        row(*answers, _button(t, game, Action.CANCEL)),
-    ]
+        key = "open"
+        answers = [_button(t, game, Action.ACCEPT, "join"), _button(t, game, Action.CANCEL)]
+    return [lines(f"**{t(f'invitation.{key}', **people)}**", f"-# {terms}"), row(*answers)]
 
 
-def _status(t: Texts, game: Game) -> str:
+def status(t: Texts, game: Game) -> str:
     if game.winner:
         winner, loser = name(t, game, game.winner), name(t, game, other(game.winner))
         return t(f"ending.{game.ending}", winner=winner, loser=loser)
@@ -109,23 +108,46 @@ def _moral(t: Texts, game: Game) -> str | None:
     number = game.lesson_number
     if game.lesson in ("loses", "wins") and 0 < number <= len(game.moves):
         cell = game.moves[number - 1]
-        where = layout_of(game).place_of(t, game.board, cell)
+        where = layout_of(game.variant).place_of(t, game.board, cell)
         return "🎓 " + t(f"lesson.{game.lesson}", cell=cell + 1, place=where, number=number)
     kind = game.lesson if game.lesson in ("positions", "nothing") else "unfinished"
     return "🎓 " + t(f"lesson.{kind}", count=number)
+
+
+def _ratings(t: Texts, game: Game) -> str | None:
+    sides = {mark: game.rating_of(mark) for mark in SIDES}
+    changes = [
+        f"{face(game, mark)} {t.number(points)} (**{signed(t, change)}**)"
+        for mark, (points, change) in sides.items()
+        if points is not None
+    ]
+    if not changes:
+        return None
+    early = "-# " + t("board.early") if game.was_given_up_early else None
+    return lines("-# " + t("board.ratings"), *changes, early)
+
+
+def signed(t: Texts, change: int) -> str:
+    return ("\N{MINUS SIGN}" if change < 0 else "+") + t.number(abs(change))
+
+
+def _in_standings(t: Texts, game: Game) -> str | None:
+    """A tournament gives points even for a game that has no result."""
+    is_unclear = game.tournament_id and game.ending and not game.has_result
+    return "-# " + t("board.in_standings") if is_unclear else None
 
 
 def _rematch(t: Texts, game: Game) -> str | None:
     if game.rematch_by is None or game.rematch_offer_ends_at is None:
         return None
     ends = RelativeTime(game.rematch_offer_ends_at)
-    return t("board.rematch", player=_mention(t, game.rematch_by), when=ends)
+    return t("board.rematch", player=mention(t, game.rematch_by), when=ends)
 
 
 def _footnote(t: Texts, game: Game) -> str:
     notes = []
     if game.moves:
-        notes.append(layout_of(game).last_move(t, game))
+        notes.append(layout_of(game.variant).last_move(t, scene_of(game)))
     if game.move_due_at:
         notes.append(t("board.clock", when=RelativeTime(game.move_due_at)))
     elif game.expires_at:
@@ -146,10 +168,12 @@ def _controls(t: Texts, game: Game) -> list[Component]:
         steps = [_step_button(t, game, step) for step in next_steps(game)]
         return [row(*each) for each in (buttons, steps) if each]
     # Each keeps its place for the whole game, so that no finger lands on Resign by habit.
+    resign = _button(t, game, Action.ASK_RESIGN if game.moves else Action.RESIGN, "resign")
+    if game.is_duel:
+        label = t("button.agree" if game.draw_by else "button.draw")
+        return [row(resign, ButtonId(Action.DRAW, game.id, len(game.moves)).button(label))]
     why = ButtonId(Action.WHY, game.id).button(t("button.why"), disabled=not game.reasoning)
-    coaching = [] if game.is_duel else [_button(t, game, Action.HINT), why]
-    resign = Action.ASK_RESIGN if game.moves else Action.RESIGN
-    return [row(*coaching, _button(t, game, resign, "resign"))]
+    return [row(_button(t, game, Action.HINT), why, resign)]
 
 
 def _step_button(t: Texts, game: Game, step: Step) -> Component:

@@ -35,10 +35,17 @@ class Action(StrEnum):
     ACCEPT = "accept"
     DECLINE = "decline"
     CANCEL = "cancel"
+    DRAW = "draw"
 
     LEAVE = "leave"
     REPOST = "repost"
+    MY_GAMES = "mygames"
+    NOTICES = "notices"
+    HISTORY = "history"
+    REPLAY = "replay"
+    SHARE_REPLAY = "sharereplay"
     LEADERS = "leaders"
+    SHARE_LEADERS = "shareleaders"
     ERASE = "erase"
     ERASED = "erased"
     KEEP = "keep"
@@ -48,6 +55,26 @@ class Action(StrEnum):
     RESET = "reset"
     SHOW_APPRENTICE = "apprentice"
 
+    PUZZLE = "puzzle"
+    PUZZLE_CELL = "puzzlecell"
+    PUZZLE_PICK = "puzzlepick"
+    PUZZLE_UNPICK = "puzzleunpick"
+    SHARE_PUZZLE = "sharepuzzle"
+
+    ENTER = "enter"
+    WITHDRAW = "withdraw"
+    OPEN_GAME = "opengame"
+    STANDINGS = "standings"
+    REPOST_TOURNAMENT = "reposttournament"
+    MANAGE = "manage"
+    START_NOW = "startnow"
+    ASK_CALL_OFF = "askcalloff"
+    CALL_OFF = "calloff"
+
+    CLOSE_SEASON = "closeseason"
+    MEMBER = "member"
+    ASK_ACT = "askact"
+    ACT = "act"
     END = "end"
     END_INVITATION = "endinvitation"
     GAMES = "games"
@@ -70,11 +97,11 @@ class ButtonId(NamedTuple):
 
     action: Action
     subject: int
-    """This is the game, or 0."""
+    """This is the game, the tournament, the puzzle's day, the season, or 0."""
     step: int = 0
     """This is the number of marks on the board in question, or else a variant or a member."""
     value: int = 0
-    """This is the cell, the small board, the page, a level's code, or for Leave a `Listed`."""
+    """This is the cell, the small board, the page, or the code of what was chosen."""
 
     @classmethod
     def parse(cls, custom_id: str) -> Self:

@@ -6,12 +6,13 @@ marks are white letters, on a button of the side's colour.
 
 from discord import ButtonStyle
 
-from bot.chat.views.buttons import Action, ButtonId
+from bot.chat.views.buttons import ButtonId
 from bot.chat.views.parts import Component, row
-from bot.domain.game import Game
+from bot.chat.views.scene import Scene
 from bot.domain.guild_settings import FREE_FACE, GuildSettings
 from bot.i18n import Texts
 from engine.position import SIDES, Mark, Position, other
+from engine.variants import AnyVariant
 
 USUAL = {"X": GuildSettings.x_face, "O": GuildSettings.o_face}
 _SIDE_STYLES = {"X": ButtonStyle.danger, "O": ButtonStyle.primary}
@@ -36,13 +37,13 @@ def cell_name(board: Position, cell: int) -> str:
 
 
 def mark_button(
-    button_id: ButtonId, game: Game, mark: Mark, *, last: bool = False, winning: bool = False
+    button_id: ButtonId, scene: Scene, mark: Mark, *, last: bool = False, winning: bool = False
 ) -> Component:
     """Discord fades a disabled button, so no mark is ever disabled."""
-    face = game.x_face if mark == "X" else game.o_face
+    face = scene.x_face if mark == "X" else scene.o_face
     if face == USUAL[mark]:
-        pad, dot = _padding(game)
-        around = dot if last and not game.ending else pad
+        pad, dot = _padding(scene)
+        around = dot if last and not scene.is_over else pad
         style = ButtonStyle.success if winning else _SIDE_STYLES[mark]
         return button_id.button(around + LABELS[mark] + around, style=style)
     style = ButtonStyle.primary if last else ButtonStyle.secondary
@@ -53,40 +54,41 @@ def in_rows(buttons: list[Component], across: int) -> list[str | Component]:
     return [row(*buttons[first : first + across]) for first in range(0, len(buttons), across)]
 
 
-def _padding(game: Game) -> tuple[str, str]:
-    return _ROOMY if game.board.size <= _MOST_ROOMY else _TIGHT
+def _padding(scene: Scene) -> tuple[str, str]:
+    return _ROOMY if scene.board.size <= _MOST_ROOMY else _TIGHT
 
 
 class Layout:
     """How a variant looks in a message. This one gives every cell a button."""
 
-    def title(self, t: Texts, game: Game) -> str:
-        return t("board.title", board=game.variant.name, count=game.variant.in_a_row)
+    def title(self, t: Texts, variant: AnyVariant) -> str:
+        return t("board.title", board=variant.name, count=variant.in_a_row)
 
-    def faces(self, game: Game) -> dict[Mark, str]:
-        return faces(game.x_face, game.o_face)
+    def faces(self, x_face: str, o_face: str) -> dict[Mark, str]:
+        return faces(x_face, o_face)
 
-    def cells(self, t: Texts, game: Game) -> list[str | Component]:
-        board, is_usual = game.board, {"X": game.x_face, "O": game.o_face} == USUAL
-        winning, last, (pad, _) = board.winning_cells, game.moves[-1:], _padding(game)
+    def cells(self, t: Texts, scene: Scene) -> list[str | Component]:
+        board, is_usual = scene.board, {"X": scene.x_face, "O": scene.o_face} == USUAL
+        winning, last, (pad, _) = board.winning_cells, scene.last_move, _padding(scene)
         label, emoji = (pad + LABELS["."] + pad, None) if is_usual else (None, FREE_FACE)
 
         # During play no free cell is disabled, because after a crash a click is what wakes the AI.
         def button(cell: int, mark: str) -> Component:
-            button_id = ButtonId(Action.CELL, game.id, len(game.moves), cell)
+            button_id = scene.button_id(scene.actions.cell, cell)
             if mark not in SIDES:
-                return button_id.button(label, emoji=emoji, disabled=game.ending is not None)
-            return mark_button(button_id, game, mark, last=cell in last, winning=cell in winning)
+                return button_id.button(label, emoji=emoji, disabled=scene.is_over)
+            return mark_button(button_id, scene, mark, last=cell == last, winning=cell in winning)
 
         return in_rows([button(cell, mark) for cell, mark in enumerate(board.cells)], board.size)
 
-    def guidance(self, t: Texts, game: Game) -> str | None:
+    def guidance(self, t: Texts, scene: Scene) -> str | None:
         """What a newcomer needs to know to make the next move."""
         return None
 
-    def last_move(self, t: Texts, game: Game) -> str:
-        board, cell = game.board, game.moves[-1]
-        mark = self.faces(game)[other(board.turn)]
+    def last_move(self, t: Texts, scene: Scene) -> str:
+        board, cell = scene.board, scene.last_move
+        assert cell is not None
+        mark = self.faces(scene.x_face, scene.o_face)[other(board.turn)]
         words = t("board.last_move", mark=mark, cell=cell_name(board, cell))
         return f"{words} ({self.place_of(t, board, cell)})"
 

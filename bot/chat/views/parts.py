@@ -4,7 +4,7 @@ Components are written as the JSON that Discord takes. Building a board from dis
 objects costs more than choosing the AI's move. A test holds this JSON equal to what they write.
 """
 
-from typing import Any
+from typing import Any, Self
 
 from discord import ComponentType, ui
 
@@ -13,11 +13,12 @@ from bot.domain.guild_settings import GuildSettings
 Component = dict[str, Any]
 
 PICTURE = "board.png"
-"""A message has one picture at most, so they all have this name."""
+"""A message has one file at most, so every still picture has this name."""
 
 ACTION_ROW = ComponentType.action_row.value
 BUTTON = ComponentType.button.value
 CONTAINER = ComponentType.container.value
+FILE = ComponentType.file.value
 MEDIA_GALLERY = ComponentType.media_gallery.value
 SECTION = ComponentType.section.value
 TEXT_DISPLAY = ComponentType.text_display.value
@@ -29,9 +30,14 @@ class View(ui.LayoutView):
     def __init__(self, *components: Component) -> None:
         super().__init__(timeout=None)
         self._components = list(components)
+        self.file: tuple[bytes, str] | None = None
         # discord.py keeps any view that is still running. Clicks reach us through
         # `on_interaction` instead, and the button's ID says all there is to know.
         self.stop()
+
+    def with_file(self, content: bytes, name: str = PICTURE) -> Self:
+        self.file = content, name
+        return self
 
     def to_components(self) -> list[Component]:
         return self._components
@@ -53,8 +59,12 @@ def beside(text: str, button: Component) -> Component:
     return {"type": SECTION, "components": [_text(text)], "accessory": button}
 
 
-def picture(description: str) -> Component:
-    media = {"url": f"attachment://{PICTURE}"}
+def download(name: str) -> Component:
+    return {"type": FILE, "file": {"url": f"attachment://{name}"}}
+
+
+def picture(description: str, name: str = PICTURE) -> Component:
+    media = {"url": f"attachment://{name}"}
     return {"type": MEDIA_GALLERY, "items": [{"media": media, "description": description}]}
 
 

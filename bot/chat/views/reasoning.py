@@ -41,7 +41,7 @@ def _hint_title(decision: Decision) -> str:
 
 
 def _title(t: Texts, key: str, game: Game, board: Position, decision: Decision) -> str:
-    place = layout_of(game).place_of(t, board, decision.move)
+    place = layout_of(game.variant).place_of(t, board, decision.move)
     return f"### {t(key, cell=cell_name(board, decision.move))}\n📍 {place}"
 
 

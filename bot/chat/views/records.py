@@ -1,18 +1,14 @@
-"""A person's record, and a server's leaderboard."""
+"""A person's record."""
 
 from discord import ButtonStyle
 
 from bot.chat.views.buttons import Action, ButtonId
-from bot.chat.views.lists import pager
 from bot.chat.views.parts import Component, View, card, lines, row
-from bot.domain.paging import PAGE_SIZE, Page
-from bot.domain.ratings import RIVALS_TO_RANK
 from bot.domain.results import PEOPLE, Standing, Tally
 from bot.i18n import Texts
 from bot.services.records import Record
-from engine.variants import LEVELS, VARIANTS, AnyVariant
+from engine.variants import LEVELS, VARIANTS
 
-MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 OPPONENTS = (PEOPLE, *LEVELS)
 
 
@@ -45,34 +41,13 @@ def confirm_erase_view(t: Texts) -> View:
     )
 
 
-def leaderboard_view(t: Texts, variant: AnyVariant, page: Page[Standing]) -> View:
-    places = enumerate(page.items, page.number * PAGE_SIZE + 1)
-    rows = (_standing(t, place, leader) for place, leader in places)
-    return card(
-        f"### {t('leaderboard.title', board=variant.name)}",
-        lines(*rows) or t("leaderboard.none"),
-        "-# " + t("leaderboard.rules"),
-        *pager(t, Action.LEADERS, variant.id, page),
-    )
-
-
 def _tally(t: Texts, opponent: str, tally: Tally) -> str:
     name = t("stats.people") if opponent == PEOPLE else t("board.ai", level=t(f"level.{opponent}"))
-    facts = [_results(t, tally), t("stats.streak", streak=tally.streak, best=tally.best_streak)]
+    facts = [results(t, tally), t("stats.streak", streak=tally.streak, best=tally.best_streak)]
     if tally.helped:
         facts.append(t("stats.helped", count=tally.helped))
     return f"- **{name}** · " + " · ".join(facts)
 
 
-def _standing(t: Texts, place: int, leader: Standing) -> str:
-    facts = [f"<@{leader.user_id}>", f"**{t.number(leader.points)}**", _results(t, leader)]
-    if not leader.is_ranked:
-        return "▫️ " + " · ".join(
-            [*facts, t("leaderboard.needs", count=RIVALS_TO_RANK - leader.rivals)]
-        )
-    medal = MEDALS.get(place) if leader.wins else None
-    return f"{medal or f'`{place}.`'} " + " · ".join(facts)
-
-
-def _results(t: Texts, record: Tally | Standing) -> str:
+def results(t: Texts, record: Tally | Standing) -> str:
     return t("why.games", wins=record.wins, draws=record.draws, losses=record.losses)

@@ -62,6 +62,11 @@ class Canvas:
             self.tile(advised, GOLD)
             self.number([advised], 0.5, 0.5, 0.5, PAPER)
 
+    def show_win(self) -> None:
+        for cell in self._board.winning_cells:
+            self.tile(cell, GREEN)
+            self._mark(cell, self._board.cells[cell])
+
     def _draw_marks(self) -> None:
         for cell, mark in enumerate(self._board.cells):
             self.tile(cell, TILES[mark])
@@ -108,7 +113,7 @@ class Canvas:
         counts = (candidate.wins, candidate.draws, candidate.losses)
         for count, colour, x in zip(counts, (GREEN, GREY, RED), (0.23, 0.5, 0.77), strict=True):
             if candidate.games:
-                self._write(cell, _short(count), x, 0.81, 0.105, colour)
+                self._write(cell, short(count), x, 0.81, 0.105, colour)
             if count:
                 right = left + 0.78 * count / candidate.games
                 self._pen.rectangle(self._box(cell, left, 0.61, right, 0.7), colour)
@@ -135,5 +140,5 @@ def font(pixels: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(pixels)
 
 
-def _short(count: int) -> str:
+def short(count: int) -> str:
     return str(count) if count < 10_000 else f"{count / 1000:.0f}k"

@@ -1,9 +1,12 @@
 """Charts. The message beside each one says what its lines mean."""
 
+import math
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 from PIL import Image, ImageDraw
 
+from bot.domain.history import Day
 from bot.services.pictures.canvas import (
     GOLD,
     GREEN,
@@ -16,6 +19,7 @@ from bot.services.pictures.canvas import (
     X_COLOUR,
     as_png,
     font,
+    short,
 )
 from engine.variants.three.apprentice.strength import Strength
 
@@ -48,6 +52,32 @@ def strength_chart(history: Sequence[tuple[int, Strength]], age: int) -> bytes:
         ]
         pen.line(steps, colour, LINE, joint="curve")
         pen.circle(steps[-1], 1.5 * LINE, colour)
+    return as_png(image)
+
+
+def activity_chart(days: Sequence[Day]) -> bytes:
+    """Games as bars and players as a line, above the days of the month."""
+    image = Image.new("RGB", (WIDTH, HEIGHT), PAPER)
+    pen, most = ImageDraw.Draw(image), max(max(day.games, day.players, 4) for day in days)
+    magnitude = 10 ** math.floor(math.log10(most / 4))
+    step = magnitude * math.ceil(most / 4 / magnitude)
+
+    def point(at: float, count: int) -> tuple[float, float]:
+        return LEFT + (RIGHT - LEFT) * at / len(days), BOTTOM - (BOTTOM - TOP) * count / (4 * step)
+
+    for count in range(0, 5 * step, step):
+        pen.line([point(0, count), point(len(days), count)], TILE, OVERSAMPLE * 2)
+        pen.text((LEFT - GAP, point(0, count)[1]), short(count), GREY, font(TEXT), anchor="rm")
+    for at, day in enumerate(days):
+        if day.games:
+            pen.rectangle([point(at + 0.12, day.games), point(at + 0.88, 0)], O_COLOUR)
+        if (len(days) - 1 - at) % 3 == 0:
+            label = str(datetime.fromtimestamp(day.begins_at, UTC).day)
+            pen.text((point(at + 0.5, 0)[0], BOTTOM + GAP), label, GREY, font(TEXT), anchor="mt")
+    players = [point(at + 0.5, day.players) for at, day in enumerate(days)]
+    pen.line(players, GOLD, OVERSAMPLE * 3, joint="curve")
+    for dot in players:
+        pen.circle(dot, LINE * 0.8, GOLD)
     return as_png(image)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.services.pictures.canvas import GOLD, INK, PAPER, RED, TILES, Canvas
+from bot.services.pictures.canvas import GOLD, GREEN, INK, PAPER, RED, TILES, Canvas
 from engine import Decision, UltimateBoard
 
 GAP = 0.25
@@ -35,13 +35,20 @@ class UltimateCanvas(Canvas):
         if played is not None:
             self._pen.rectangle(self._box(played, 0, 0, 1, 1), None, INK, round(self._unit * 0.12))
 
+    def show_win(self) -> None:
+        for board in self._board.winning_boards:
+            self._cover(board, GREEN)
+
     def _draw_marks(self) -> None:
         super()._draw_marks()
         for board, mark in enumerate(self._board.boards):
             if mark in "XO":
-                box = self._box(9 * board, 0.02, 0.02, 2.98, 2.98)
-                self._pen.rounded_rectangle(box, radius=self._unit * 0.08, fill=TILES[mark])
-                self._mark(9 * board, mark, span=3)
+                self._cover(board, TILES[mark])
+
+    def _cover(self, board: int, colour: str) -> None:
+        box = self._box(9 * board, 0.02, 0.02, 2.98, 2.98)
+        self._pen.rounded_rectangle(box, radius=self._unit * 0.08, fill=colour)
+        self._mark(9 * board, self._board.boards[board], span=3)
 
     def _offset(self, row: int) -> float:
         return row + GAP * (row // 3)

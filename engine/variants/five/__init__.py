@@ -10,13 +10,13 @@ from engine.evaluation.review import Review
 from engine.learning.log import SelfPlayLog
 from engine.learning.network import Backend, Trainer
 from engine.position import Mark
-from engine.variant import LogVariant
+from engine.variant import LogVariant, PuzzleVariant
 from engine.variants.five import audit, exact, grade, player, review
 from engine.variants.five.bits import SIZE
 from engine.variants.five.model import FeatureModel
 
 
-class FiveByFive(LogVariant[Board, FeatureModel]):
+class FiveByFive(LogVariant[Board, FeatureModel], PuzzleVariant[Board, FeatureModel]):
     """Four in a row on twenty-five cells."""
 
     id = 5
@@ -53,3 +53,12 @@ class FiveByFive(LogVariant[Board, FeatureModel]):
 
     def grade(self, model: FeatureModel, backend: Backend) -> Grade:
         return grade.grade(model, backend)
+
+    def is_solvable(self, position: Board) -> bool:
+        return position.ply > exact.TABLE_MARKS
+
+    def outcomes(self, position: Board) -> dict[int, int]:
+        return {
+            cell: value and (exact.FAR if value > 0 else -exact.FAR) - value
+            for cell, value in exact.move_values(position).items()
+        }

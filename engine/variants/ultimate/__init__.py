@@ -13,13 +13,16 @@ from engine.evaluation.review import Review
 from engine.learning.network import Trainer
 from engine.learning.taught import Plan, Round, TaughtNetwork
 from engine.position import Mark
-from engine.variant import SelfTaughtVariant
+from engine.variant import PuzzleVariant, SelfTaughtVariant
 from engine.variants.ultimate import audit, weights
 from engine.variants.ultimate.board import ID, UltimateBoard
 from engine.variants.ultimate.levels import EFFORT
 
+MOST_OPEN_CELLS = 18
+"""An ending with this many is solved in milliseconds."""
 
-class Ultimate(SelfTaughtVariant[UltimateBoard]):
+
+class Ultimate(SelfTaughtVariant[UltimateBoard], PuzzleVariant[UltimateBoard, TaughtNetwork]):
     """Three small boards in a row, where each move sends the other side to a board."""
 
     id = ID
@@ -36,6 +39,7 @@ class Ultimate(SelfTaughtVariant[UltimateBoard]):
 
     def warm(self) -> None:
         self.choose(self.start, self.shipped(), "easy", Trainer.seeded("auto", 0, self.start))
+        self.outcomes(audit.endings(1)[0])
 
     def shipped(self) -> TaughtNetwork:
         return weights.shipped()
@@ -72,3 +76,11 @@ class Ultimate(SelfTaughtVariant[UltimateBoard]):
 
     def audit(self, player: Player[UltimateBoard]) -> Audit:
         return audit.audit(player)
+
+    def is_solvable(self, position: UltimateBoard) -> bool:
+        return position.open_cells <= MOST_OPEN_CELLS
+
+    def outcomes(self, position: UltimateBoard) -> dict[int, int]:
+        from engine.variants.ultimate import endgame
+
+        return endgame.outcomes(position)

@@ -6,7 +6,7 @@ from random import Random
 from engine.evaluation.audit import Player
 from engine.evaluation.sampled import SampledAudit, sampled_audit
 from engine.variants.ultimate import solver
-from engine.variants.ultimate.board import OPEN, UltimateBoard
+from engine.variants.ultimate.board import UltimateBoard
 
 POSITIONS = 200
 MOST_FREE_CELLS = 10
@@ -26,13 +26,8 @@ def endings(count: int) -> tuple[UltimateBoard, ...]:
     rng, found = Random(0), list[UltimateBoard]()
     while len(found) < count:
         board = UltimateBoard()
-        while not board.is_over and _free_cells(board) > MOST_FREE_CELLS:
+        while not board.is_over and board.open_cells > MOST_FREE_CELLS:
             board = board.play(rng.choice(board.legal_moves))
         if not board.is_over:
             found.append(board)
     return tuple(found)
-
-
-def _free_cells(board: UltimateBoard) -> int:
-    cells = board.cells
-    return sum(cells.count(".", 9 * i, 9 * i + 9) for i, b in enumerate(board.boards) if b == OPEN)

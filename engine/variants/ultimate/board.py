@@ -155,6 +155,13 @@ class UltimateBoard:
         return tuple(board for board in open_boards if self.target in (None, board))
 
     @property
+    def open_cells(self) -> int:
+        """The number of free cells in the boards that are still open."""
+        free = ~(self.x | self.o)
+        open_boards = (board for board, state in enumerate(self.boards) if state == OPEN)
+        return sum((free >> 9 * board & FULL).bit_count() for board in open_boards)
+
+    @property
     def boards_to_pick(self) -> tuple[int, ...]:
         return boards if len(boards := self.boards_in_play) > 1 else ()
 

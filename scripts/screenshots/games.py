@@ -1,23 +1,10 @@
-"""`python -m scripts.screenshots FOLDER [WIDTH]`: photograph each kind of message.
+"""Scenes of games, records and settings."""
 
-It uses simcord's preview, and needs Chromium on PATH. The README's pictures come from here.
-"""
-
-import asyncio
 import random
-import shutil
-import sys
-import tempfile
-from functools import partialmethod
 from itertools import combinations
-from pathlib import Path
 
-from playwright.async_api import BrowserType
-
-from tests.chat.world import open_world, play_perfectly
+from tests.chat.world import play_perfectly
 from tests.messages import buttons, free_cells, open_buttons, text
-
-DESKTOP = 640
 
 
 async def ultimate_scenes(world):
@@ -97,7 +84,6 @@ async def scenes(world):
     await world.click(alice, duel, 4)
     await world.click(world.bob, duel, 0)
     yield "duel", alice, duel
-    yield "games", alice, await answer(alice, "ttt games")
     games = await answer(alice, "ttt games")
     await world.click(world.carol, challenge, "Cancel")
     again = [b["custom_id"] for b in buttons(games) if b["label"] == "Post again"]
@@ -122,7 +108,6 @@ async def scenes(world):
     for winner, loser in combinations([alice, world.bob, world.carol, admin], 2):
         await world.beat(winner, loser)
     await world.beat(world.member("dave"), world.bob)
-    yield "leaderboard", alice, await answer(alice, "ttt leaderboard")
     stats = await answer(alice, "ttt stats")
     yield "stats", alice, stats
     await world.click(alice, stats, "Erase my record")
@@ -131,20 +116,3 @@ async def scenes(world):
     yield "settings", admin, await answer(admin, "ttt-admin settings", language="ru", x_mark="🐱")
     yield "russian", alice, await world.start(first="ai")
     yield "retrain", admin, await answer(admin, "ttt-admin retrain", games=500)
-    yield "status", admin, await answer(admin, "ttt-admin status")
-
-
-async def main(folder, width):
-    BrowserType.launch = partialmethod(BrowserType.launch, executable_path=shutil.which("chromium"))
-    with tempfile.TemporaryDirectory() as data:
-        async with open_world(Path(data), self_play_games=50_000) as world:
-            world.env.backend.bot_user.name = "Tic-tac-toe"
-            async for name, viewer, message in scenes(world):
-                async with world.env.preview(
-                    world.channel, viewers=[viewer], width=width, height=1600
-                ) as page:
-                    await page.screenshot(folder / f"{name}.png", target=message, layout="message")
-
-
-if __name__ == "__main__":
-    asyncio.run(main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else DESKTOP))

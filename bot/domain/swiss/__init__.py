@@ -1,0 +1,1 @@
+"""Running a Swiss tournament: who leads, who meets whom, and when a round is over."""

@@ -1,0 +1,1 @@
+"""Photographs of each kind of message, in simcord's preview."""

@@ -7,13 +7,16 @@ from dataclasses import replace
 import pytest
 
 from bot.domain.guild_settings import GuildSettings
+from bot.domain.moderation import Act
 from bot.domain.ratings import Rating, rate
 from bot.domain.request import Request
+from bot.domain.swiss.rounds import advanced
 from bot.errors import Refusal, SetupError
-from bot.services import Services, cluster
+from bot.services import Services, cluster, puzzles
 from bot.services.clock import Clock
 from bot.settings import Settings
 from engine import SelfPlayLog
+from engine.puzzle import Puzzle
 from engine.variants import DEFAULT_VARIANT
 from tests.invariants import check_database
 from tests.postgres import PostgresServer
@@ -47,7 +50,9 @@ async def duel(services, host, guest):
 
 
 def resign(services, game):
-    return services.turns.change(game, lambda game: game.resigned(game.o_id))
+    """After enough moves for it to be rated."""
+    moves = bytes([0, 3, 1, 4])
+    return services.turns.change(game, lambda game: game._replace(moves=moves).resigned(game.o_id))
 
 
 async def test_two_first_results_at_once_both_count(both, empty_postgres):
@@ -57,7 +62,7 @@ async def test_two_first_results_at_once_both_count(both, empty_postgres):
     check_database(empty_postgres)
     once, _ = rate(Rating(), Rating(), 1, None, 0)
     twice, _ = rate(once, Rating(), 1, None, 0)
-    winners = sql(empty_postgres, "SELECT mu, sigma, rivals FROM ratings WHERE user_id % 10 = 0")
+    winners = sql(empty_postgres, f"SELECT {', '.join(Rating._fields)} FROM ratings WHERE wins > 0")
     assert winners == [twice] * 30
 
 
@@ -86,6 +91,37 @@ async def test_the_limit_on_open_games_holds(both):
         results = await asyncio.gather(*tries, return_exceptions=True)
         assert sum(isinstance(result, Refusal) for result in results) == 3
         assert len(await both[0].open_games.of(user, GUILD)) == 1
+
+
+async def test_a_channel_gets_one_tournament_of_64_and_each_pairing_one_game(both, empty_postgres):
+    made = (s.tournaments.create(request(1), DEFAULT_VARIANT, None, None) for s in both)
+    (cup,) = {tournament.id for tournament in await asyncio.gather(*made)}
+    joins = (both[n % 2].tournaments.join(cup, request(100 + n)) for n in range(70))
+    results = await asyncio.gather(*joins, return_exceptions=True)
+    assert sum(isinstance(result, Refusal) for result in results) == 6
+    await both[0].tournaments.change(cup, lambda t: advanced(t, {}, t.due_at))
+    entrants = (await both[1].tournaments.get(cup)).entrants
+    opened = (s.tournaments.open_game(cup, request(e.user_id)) for e in entrants for s in both)
+    assert len({game.id for game in await asyncio.gather(*opened)}) == 32
+    assert len(check_database(empty_postgres)) == 32
+
+
+async def test_a_season_closes_once_and_a_cheats_opponent_is_refunded_once(both, empty_postgres):
+    await resign(both[0], await duel(both[0], ALICE, 8))
+    acts = (s.moderation.carry_out(next(IDS), GUILD, 1, ALICE, Act.UNRANK) for s in both)
+    await asyncio.gather(*acts)
+    closed = await asyncio.gather(
+        *(s.seasons.close(GUILD, 1) for s in both), return_exceptions=True
+    )
+    assert sum(isinstance(result, Refusal) for result in closed) == 1
+    assert sql(empty_postgres, "SELECT points FROM season_places") == [(pytest.approx(1000),)]
+    assert sql(empty_postgres, "SELECT refunded FROM admin_acts") == [(1,)]
+
+
+async def test_both_serve_the_puzzle_that_was_stored_first(both, monkeypatch):
+    monkeypatch.setattr(puzzles, "puzzle_for", lambda _: Puzzle(5, b"\0", 2, next(IDS)))
+    cards = await asyncio.gather(*(s.puzzles.open(request(ALICE), s.puzzles.today) for s in both))
+    assert cards[0].puzzle == cards[1].puzzle
 
 
 async def test_an_interaction_is_claimed_once_and_never_by_a_process_taken_for_dead(

@@ -10,7 +10,7 @@ from bot.store.sqlite import schema
 from tests.chat.released import FIXTURES, open_released_world
 from tests.chat.world import private
 from tests.invariants import check_database
-from tests.messages import position, text
+from tests.messages import labels, position, text
 from tests.sql import load_dump, sql
 
 RELEASED = sorted(FIXTURES.glob("format-*.sql"))
@@ -33,6 +33,8 @@ async def test_a_released_database_plays_on(dump, tmp_path):
         assert "12 random games" in status
         assert ("network of round 77" in status) == ("networks" in dump.read_text(encoding="utf-8"))
         assert "**People** · 1 won" in await world.ask(world.alice, "ttt stats")
+        assert "1,138**\n-# 1 won" in await world.ask(world.bob, "ttt leaderboard")
+        assert "**Won**" in await world.ask(world.alice, "ttt history")
         assert "🐱" in await world.configure()
         board = messages[game_id]
         why = await world.press(world.alice, board, f"ttt:1:why:{game_id}:0:0")
@@ -40,6 +42,14 @@ async def test_a_released_database_plays_on(dump, tmp_path):
         await world.press(world.alice, board, f"ttt:1:resign:{game_id}:0:0")
         assert (position(board).count("O"), "resigned" in text(board)) == (1, True)
     assert len(check_database(DATABASE)) == 4
+
+
+async def test_format_9_keeps_its_seasons_sanctions_and_tournaments(tmp_path):
+    async with open_released_world(tmp_path, "format-9.sql") as (world, _):
+        assert "🥇 bob · **1,400**" in await world.ask(world.bob, "ttt leaderboard", season=1)
+        assert "barred" in await world.ask(world.carol, "tictactoe")
+        assert "Tournament · 5×5" in await world.ask(world.bob, "ttt games")
+        assert "Switch notices on" in labels((await world.slash(world.bob, "ttt games")).response)
 
 
 def test_an_upgrade_backs_up_first(monkeypatch):
@@ -81,11 +91,11 @@ def test_the_first_format_gains_deadlines_and_records():
 def test_format_3_keeps_every_value_and_each_meaning_of_its_deadline():
     offer = "UPDATE games SET rematch_by = x_id WHERE ending IS NOT NULL;"
     load_dump(DATABASE, (FIXTURES / "format-3.sql").read_text(encoding="utf-8") + offer)
-    tables = ("meetings", "pings", "ratings", "servers", "tallies")
-    columns = [name for (name,) in sql(DATABASE, "SELECT name FROM pragma_table_info('games')")]
-    kept = [name for name in columns if name not in ("deadline", "redraw_at")]
-    queries = [f"SELECT {', '.join(kept)} FROM games", *(f"SELECT * FROM {t}" for t in tables)]
-    queries.append("SELECT id, size, stored_at, x_wins, o_wins, draws, moves FROM logs")
+    queries = []
+    for table in ("games", "logs", "meetings", "pings", "ratings", "servers", "tallies"):
+        names = [name for (name,) in sql(DATABASE, "SELECT name FROM pragma_table_info(?)", table)]
+        kept = [name for name in names if name not in ("deadline", "redraw_at")]
+        queries.append(f"SELECT {', '.join(kept)} FROM {table}")
     before = [sql(DATABASE, query) for query in queries]
     offered, idle, due, invited = (at for (at,) in sql(DATABASE, "SELECT deadline FROM games"))
     schema.prepare(DATABASE, verify=True)

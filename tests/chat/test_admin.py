@@ -49,6 +49,12 @@ async def test_permission_is_checked_at_run_time(world):
     assert "is live" in private(await world.slash(world.bob, "ttt-admin retrain", seed=2))
 
 
+async def test_so_it_is_for_events_and_moderation(world):
+    open_to_everyone(world)
+    for command in ("tournament", "season", "member", "export"):
+        assert "Manage Server" in await world.ask(world.bob, f"ttt-admin {command}")
+
+
 async def test_the_applications_owner_is_an_operator(world):
     open_to_everyone(world)
     world.env.bot.application.owner = discord.Object(world.bob.id)

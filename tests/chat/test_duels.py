@@ -13,7 +13,7 @@ async def test_a_duel_from_invitation_to_win(world):
     board = await world.start(opponent=bob)
     assert (labels(board), cells(board)) == (["Accept", "Decline", "Cancel"], [])
     await world.click(bob, board, "Accept")
-    assert labels(board) == ["Resign"]
+    assert labels(board) == ["Resign", "Offer a draw"]
     assert "isn't your turn" in private(await world.click(bob, board, 0))
     for who, cell in zip([alice, bob] * 3, [0, 3, 1, 4, 2], strict=False):
         await world.click(who, board, cell)
@@ -100,7 +100,7 @@ async def test_the_newest_board_remains_when_the_first_edit_is_slow(world, monke
         await world.bob.click(board, label="Accept")
         with world.rewriting(lambda p: p["data"].update(custom_id=f"ttt:1:cell:{game_id}:0:4")):
             await world.alice.click(board, label="Cancel")
-    assert (position(board), labels(board)) == ("....X....", ["Resign"])
+    assert (position(board), labels(board)) == ("....X....", ["Resign", "Offer a draw"])
 
 
 async def test_being_challenged_again_and_again_costs_nothing(world):

@@ -34,7 +34,7 @@ async def test_a_duel_is_ranked_on_its_own_board(world):
     for who, cell in zip([world.alice, world.bob] * 4, [6, 0, 12, 1, 18, 2, 24], strict=False):
         await world.click(who, board, cell)
     assert f"{world.alice.mention} won" in text(board)
-    assert world.alice.mention in await world.ask(world.bob, "ttt leaderboard", board="5x5")
+    assert "alice" in await world.ask(world.bob, "ttt leaderboard", board="5x5")
     assert "No duels" in await world.ask(world.bob, "ttt leaderboard")
 
 

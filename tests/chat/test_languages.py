@@ -8,6 +8,7 @@ from tests.chat.world import private
 from tests.messages import labels, text
 
 LIMITS = {"command": 100, "first": 100, "level": 100, "language": 100, "reset": 100, "button": 80}
+SHIPPED = "ar de es fr id it ja ko nl pl pt-BR ru th tr uk vi zh-CN".split()  # noqa: SIM905
 
 
 def forms(entry):
@@ -35,7 +36,7 @@ def test_a_catalogue_matches_the_english_one_and_discords_limits(language):
             assert 0 < len(form) <= LIMITS.get(key.partition(".")[0], 900), key
 
 
-@pytest.mark.parametrize("language", ["ru", "de", "fr", "es", "pt-BR"])
+@pytest.mark.parametrize("language", SHIPPED)
 def test_the_shipped_languages_are_complete(language):
     assert catalogues()[language].entries.keys() == catalogues()[ENGLISH].entries.keys()
 
@@ -48,7 +49,7 @@ def test_russian_has_real_plurals():
 
 def test_what_is_missing_comes_in_english():
     assert replace(texts_for("de"), entries={})("button.resign") == "Resign"
-    assert [texts_for(name).language for name in ("ja", "es-419", "en-GB")] == ["en", "es", "en"]
+    assert [texts_for(name).language for name in ("fi", "es-419", "en-GB")] == ["en", "es", "en"]
 
 
 async def test_boards_follow_the_server_and_private_replies_the_person(world):
@@ -62,25 +63,65 @@ async def test_boards_follow_the_server_and_private_replies_the_person(world):
     assert texts_for("ru")("button.resign") in labels(chosen)
 
 
-async def test_commands_are_described_in_every_language(world):
+async def test_arabic_is_not_one_of_discords_so_private_replies_follow_the_server_too(world):
+    await world.configure(language="ar")
+    await world.restart()
+    assert texts_for("ar")("help.more") in await world.ask(world.alice, "ttt help")
+    await world.configure(language="auto")
+    assert texts_for("en")("help.more") in await world.ask(world.alice, "ttt help")
+
+
+def size(part):
+    """Discord counts the longest translation of each name and description."""
+    total = len(str(part.get("value", "")))
+    for field in ("name", "description"):
+        said = [part.get(field, ""), *(part.get(f"{field}_localizations") or {}).values()]
+        total += max(map(len, said))
+    return total + sum(map(size, [*part.get("options", []), *part.get("choices", [])]))
+
+
+async def test_commands_are_described_in_every_language_within_discords_limit(world):
+    expected = {*SHIPPED, "es-ES", "es-419"} - {"ar", "es"}
     for command in world.env.backend.commands[None].values():
+        assert size(command) <= 8000
         for part in (command, *command["options"]):
-            assert {"ru", "de", "fr", "es-ES", "pt-BR"} <= set(part["description_localizations"])
+            assert set(part["description_localizations"]) == expected
 
 
-@pytest.mark.parametrize("language", catalogues())
-async def test_the_longest_messages_fit_in_every_language(world, language):
+def wordiest():
+    """A catalogue that takes each text from whichever language has the longest."""
+
+    def longest(key):
+        form = max((f for t in catalogues().values() for f in forms(t.entries[key])), key=len)
+        return form if isinstance(english.entries[key], str) else {"other": form}
+
+    english = catalogues()[ENGLISH]
+    return replace(english, entries={key: longest(key) for key in english.entries})
+
+
+async def test_the_longest_messages_fit_in_every_language(world, monkeypatch):
     """simcord refuses a message that is over one of Discord's limits."""
-    t = texts_for(language)
-    with world.rewriting(speaking(*[{"en": "en-US", "es": "es-ES"}.get(language, language)] * 2)):
-        board = await world.start(first="ai", board="5x5")
-        why = await world.click(world.alice, board, t("button.why"))
-        assert t("why.legend", mark="❌") in private(why)
-        assert t("help.more") in await world.ask(world.alice, "ttt help")
-        assert t("settings.note") in await world.configure()
-        report = await world.ask(world.admin, "ttt-admin retrain", games=9, seed=1)
-        assert t("retrain.advice") in report
-        for i in range(12):
-            await world.start(world.member(f"p{i}"), opponent=world.alice)
-        assert t("list.more", count=4) in await world.ask(world.alice, "ttt games")
-        assert t("list.ending") in text((await world.slash(world.admin, "ttt-admin end")).response)
+    t = wordiest()
+    for key, entry in t.entries.items():
+        monkeypatch.setitem(catalogues()[ENGLISH].entries, key, entry)
+    board = await world.start(first="ai", board="5x5")
+    why = await world.click(world.alice, board, t("button.why"))
+    assert t("why.legend", mark="❌") in private(why)
+    assert t("help.more") in await world.ask(world.alice, "ttt help")
+    assert t("settings.note") in await world.configure()
+    people = [world.alice, *(world.member(f"{i:02}".rjust(32, "@")) for i in range(17))]
+    for host in people[1:12]:
+        duel = await world.start(host, opponent=world.alice, clock=3600)
+        if host in people[:7]:
+            await world.click(world.alice, duel, t("button.accept"))
+    assert t("list.ending") in await world.ask(world.admin, "ttt-admin end")
+    for name in "abc":
+        channel = world.guild.create_text_channel(name)
+        posted = await world.slash(world.admin, "ttt-admin tournament", channel, starts_in=1)
+        for who in people if name == "c" else people[:3]:
+            await world.click(who, posted.response, t("button.join"))
+    await world.wait(60)
+    await world.wait(1)
+    assert t("tournament.scoring") in text(posted.response)
+    listing = await world.ask(world.alice, "ttt games")
+    assert (listing.count("🏆"), t("list.page", page=1, pages=3) in listing) == (3, True)

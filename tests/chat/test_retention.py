@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.chat.test_tournaments import announce, manage
 from tests.messages import free_cells
 from tests.sql import columns
 
@@ -14,6 +15,19 @@ POLICY = Path(__file__).parents[2] / "deploy" / "privacy-policy.md"
 def tables_about(world, guild):
     tables = [table for table, column in columns(world.database) if column == "guild_id"]
     return {t for t in tables if world.sql(f"SELECT 1 FROM {t} WHERE guild_id = ?", guild.id)}
+
+
+async def hold_events(world):
+    """Gives the tables that this fills."""
+    people = [world.member(f"p{i}") for i in range(3)]
+    await manage(world, await announce(world, people), "Start now")
+    await world.act_on(people[0], "Bar")
+    asked = (await world.slash(world.admin, "ttt-admin season")).response
+    await world.click(world.admin, asked, "Close the season")
+    await world.beat(world.alice, world.bob)
+    world.sql("INSERT INTO solvers VALUES (?, 1, 1, 1)", world.guild.id)
+    tournament = {"tournaments", "entrants", "pairings", "names"}
+    return tournament | {"sanctions", "admin_acts", "seasons", "season_places", "solvers"}
 
 
 async def remove_the_bot(world):
@@ -29,6 +43,7 @@ async def test_a_servers_data_goes_30_days_after_the_bot_is_removed(world, comes
     await world.beat(world.alice, world.bob)
     await world.duel_under_way()
     everything = {"games", "tallies", "ratings", "meetings", "pings", "servers", "memberships"}
+    everything |= await hold_events(world)
     await remove_the_bot(world)
     await world.wait(30 * DAY - 7200)
     assert tables_about(world, world.guild) == everything

@@ -4,7 +4,7 @@ import discord
 from discord import ui
 
 from bot.chat.views.buttons import Action, ButtonId
-from bot.chat.views.parts import beside, card, picture, row
+from bot.chat.views.parts import beside, card, download, picture, row
 
 
 def without_defaults(part):
@@ -26,6 +26,7 @@ async def test_every_kind_of_component_is_what_discord_ui_writes():
         ),
         beside("A game", ButtonId(Action.LEAVE, 1).button("Leave", style=danger)),
         picture("A board"),
+        download("results.csv"),
         colour=0xFF8800,
     )
     theirs = ui.LayoutView().add_item(
@@ -42,6 +43,7 @@ async def test_every_kind_of_component_is_what_discord_ui_writes():
             ui.MediaGallery(
                 discord.MediaGalleryItem("attachment://board.png", description="A board")
             ),
+            ui.File("attachment://results.csv"),
             accent_colour=0xFF8800,
         )
     )

@@ -54,7 +54,7 @@ async def test_a_button_about_a_game(tmp_path, who, button, game, change, says, 
 @pytest.mark.parametrize(
     ("who", "custom_id", "says"),
     [
-        ("bob", "ttt:1:leaders:0:3:0", f"<@{ALICE}> · **1,138**"),
+        ("bob", "ttt:1:leaders:0:3:0", "alice · **1,138**"),
         ("bob", "ttt:1:leaders:0:5:0", "Leaderboard · 5×5"),
         ("alice", "ttt:1:erase:0:0:0", "cannot be undone"),
         ("alice", "ttt:1:erased:0:0:0", "is erased"),

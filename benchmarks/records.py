@@ -1,6 +1,6 @@
 """Records and reports on a million games, beside counting a leaderboard from the games.
 
-Every game is a duel in one server and one year, the worst case. Times cover the queries and the message.
+Every game is a duel in one server and one year: the worst case.
 """
 
 import asyncio

@@ -31,7 +31,8 @@ WELCOME = """\
 **Welcome to the demo.** Type a command below, press Enter, then click the send arrow.
 - `/tictactoe` plays the AI. Click a cell to move.
 - `/tictactoe` with `opponent` challenges ada, ben or cleo. Answer as them under Viewing as.
-- `/ttt help` explains the rest, and `/ttt-admin settings` changes this server."""
+- `/ttt puzzle` is today's puzzle, and `/ttt-admin tournament` posts a contest for the four of you.
+- `/ttt help` explains the rest."""
 
 
 def demo(

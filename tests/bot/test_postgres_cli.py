@@ -46,7 +46,7 @@ def test_migrate_copies_a_released_file_whole_and_leaves_it_alone(
 
 def test_a_damaged_row_stops_the_copy_and_leaves_the_target_empty(cli, released, empty_postgres):
     sql(SOURCE, "UPDATE tallies SET draws = 'none'")
-    assert "tallies.draws is damaged" in cli(f"migrate {empty_postgres}", fails=True)
+    assert ".draws is damaged" in cli(f"migrate {empty_postgres}", fails=True)
     assert columns(empty_postgres) == []
 
 

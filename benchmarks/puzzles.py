@@ -12,6 +12,7 @@ from functools import cache
 from random import Random
 
 import numpy as np
+from rich.progress import track
 
 from engine import SelfPlayLog, choose_move
 from engine.puzzle import WEEK, puzzle_for, variant_for
@@ -47,7 +48,8 @@ def main():
     arguments = parser.parse_args()
     days = [FIRST_DAY + timedelta(n) for n in range(arguments.days)]
     with ProcessPoolExecutor(arguments.cores) as pool:
-        boards, *figures = zip(*pool.map(measure, days), strict=True)
+        measured = track(pool.map(measure, days), total=len(days), transient=True)
+        boards, *figures = zip(*measured, strict=True)
     seconds, judged, found, guess = map(np.array, figures)
     print(f"{len(set(boards))} different puzzles, {judged.sum():,} moves judged, and none wrongly")
     for weekday, (key, length) in enumerate(WEEK):

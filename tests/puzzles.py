@@ -2,16 +2,67 @@
 
 from functools import cache
 
+import numba
+import numpy as np
+
+from engine.board import lines
 from engine.puzzle import judge
-from engine.variants.ultimate import solver
 from tests import plain_solver
 from tests.invariants import replay
 
-MOVE_VALUES = {5: plain_solver.move_values, 9: solver.move_values}
+LINES = np.array(lines(3))
+OPEN, MINE, THEIRS, DRAWN = range(4)
 
 
 def winning_moves(board):
-    return {cell for cell, value in MOVE_VALUES[board.variant_id](board).items() if value == 1}
+    if board.variant_id == 5:
+        return {cell for cell, value in plain_solver.move_values(board).items() if value == 1}
+    codes = {".": OPEN, board.turn: MINE, "=": DRAWN}
+    cells, boards = (
+        np.array([codes.get(mark, THEIRS) for mark in marks])
+        for marks in (board.cells, board.boards)
+    )
+    return {cell for cell in board.legal_moves if _i_win_after(cells, boards, cell, MINE)}
+
+
+@numba.njit
+def _has_line(marks, first, one, another):
+    for line in LINES:
+        count = 0
+        for place in line:
+            count += marks[first + place] in (one, another)
+        if count == 3:
+            return True
+    return False
+
+
+@numba.njit
+def _i_win_after(cells, boards, cell, side):
+    """Plain minimax for Ultimate, on arrays that it changes and then restores."""
+    small, sent_to = divmod(cell, 9)
+    cells[cell] = side
+    if _has_line(cells, 9 * small, side, side):
+        boards[small] = side
+    elif cells[9 * small : 9 * small + 9].min() != OPEN:
+        boards[small] = DRAWN
+    if _has_line(boards, 0, side, side):
+        wins = side == MINE
+    elif not _has_line(boards, 0, MINE, OPEN):
+        wins = False
+    else:
+        wins = side == MINE  # This stands unless the other side has a move that changes it.
+        for reply in range(81):
+            is_allowed = boards[sent_to] != OPEN or reply // 9 == sent_to
+            is_free = cells[reply] == OPEN and boards[reply // 9] == OPEN
+            if (
+                is_allowed
+                and is_free
+                and wins != _i_win_after(cells, boards, reply, MINE + THEIRS - side)
+            ):
+                wins = not wins
+                break
+    cells[cell] = boards[small] = OPEN
+    return wins
 
 
 @cache

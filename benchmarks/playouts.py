@@ -10,6 +10,8 @@ import numba
 import numpy as np
 
 from engine.variants.ultimate import network, search, state
+from engine.variants.ultimate.levels import EFFORT
+from engine.variants.ultimate.player import checked_pick
 from engine.variants.ultimate.state import LENGTH, SIDE, state_of
 
 PLAYOUTS, CURIOSITY = 16, 0.3
@@ -50,7 +52,7 @@ class Player:
         self.rng, self.curiosity = np.random.default_rng(seed), curiosity
         self.room = np.full(82, playouts, np.int8)
         self.speed = 100_000
-        _search(self.room, state.start(), 1, curiosity, 0.0)
+        _search(self.room, state.start(), 1, curiosity, 0.0, 0.0)
 
     def __call__(self, board, _, times):
         allowed = max(sum(times[True]) - sum(times[False]), max(times[True][-2:], default=0.2))
@@ -58,7 +60,9 @@ class Player:
 
     def choose(self, board, seconds):
         start, work = time.process_time(), max(int(self.speed * seconds), 100)
-        tree = _search(self.room, state_of(board), work, self.curiosity, 0.0)
+        tree = _search(
+            self.room, state_of(board), work, self.curiosity, 0.0, EFFORT["master"].breadth
+        )
         if not tree[0]["proved"]:
             self.speed = work / (time.process_time() - start)
-        return int(tree[search.pick(tree, 0, 0.0, self.rng)]["move"])
+        return int(tree[checked_pick(board, tree, EFFORT["master"], self.rng)]["move"])

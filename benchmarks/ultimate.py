@@ -24,7 +24,7 @@ from engine.variants.ultimate.state import state_of
 ULTIMATE = BY_KEY["ultimate"]
 GAME = pyspiel.load_game("ultimate_tic_tac_toe")
 OPENING = 2
-FIRST_SEED = 1_000_000
+FIRST_SEED = 2_000_000
 """The constants were tuned on games with lower seeds."""
 
 
@@ -91,10 +91,10 @@ def speed():
             board = board.play(rng.choice(board.legal_moves))
         boards.append(board)
     ULTIMATE.warm()
-    weights, (work, curiosity, _, ambition) = ULTIMATE.shipped().weights, EFFORT["master"]
+    weights, (work, curiosity, _, *tuning, _) = ULTIMATE.shipped().weights, EFFORT["master"]
     start = time.process_time()
     judged = sum(
-        len(search(weights, state_of(board), work, curiosity, ambition)) - 1 for board in boards
+        len(search(weights, state_of(board), work, curiosity, *tuning)) - 1 for board in boards
     )
     print(f"Positions judged a second: {judged / (time.process_time() - start):,.0f}")
     mcts, start = player(10_000, 1), time.process_time()

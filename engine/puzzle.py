@@ -13,8 +13,8 @@ WEEK = (
     ("ultimate", 2),
     ("5x5", 3),
     ("ultimate", 3),
-    ("5x5", 4),
-    ("ultimate", 5),
+    ("ultimate", 4),
+    ("5x5", 5),
     ("5x5", 6),
 )
 """From Monday on: the board, and the number of moves in which to win."""

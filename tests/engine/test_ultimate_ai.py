@@ -12,7 +12,7 @@ from engine.learning.taught import Plan, Round, TaughtNetwork
 from engine.variants import BY_KEY
 from engine.variants.ultimate import network, player, rounds, solver, state, weights
 from engine.variants.ultimate.audit import endings
-from engine.variants.ultimate.levels import Effort
+from engine.variants.ultimate.levels import EFFORT, Effort
 from engine.variants.ultimate.search import search
 
 ULTIMATE = BY_KEY["ultimate"]
@@ -38,7 +38,7 @@ def test_the_searchs_shortcut_gives_what_the_whole_network_does_with_no_overflow
         board = UltimateBoard.from_moves(random_moves(seed)[: seed % 50])
         if board.is_over:
             continue
-        for child in search(table, state.state_of(board), 1, 0.1, 0.0)[1:]:
+        for child in search(table, state.state_of(board), 1, 0.1, 0.0, 0.0)[1:]:
             if not child["proved"]:
                 after = state.state_of(board.play(int(child["move"])))
                 count, target = (
@@ -85,7 +85,7 @@ def test_ambition_steers_away_from_draws_but_does_not_bend_the_chances_shown():
         )
         shown = [c.score for c in keen.candidates]
         assert shown == pytest.approx([c.score for c in plain.candidates], abs=0.02)
-        leaves = search(ULTIMATE.shipped().weights, state.state_of(board), 1, 0.1, 0.0)[1:]
+        leaves = search(ULTIMATE.shipped().weights, state.state_of(board), 1, 0.1, 0.0, 0.0)[1:]
         draw = dict(leaves[["move", "draw"]].tolist())
         assert draw[keen.move] <= draw[plain.move]
         steered += keen.move != plain.move
@@ -165,3 +165,14 @@ def test_3x3_never_imports_numba():
         "sys.exit('numba' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True, cwd=Path(__file__).parents[2])
+
+
+@pytest.mark.parametrize("without", [{"breadth": 0.0}, {"checking": 0}], ids=str)
+def test_master_sees_a_forced_loss_that_its_network_takes_for_a_draw(without, monkeypatch):
+    """Each of its two guards is enough here. With neither, it plays 4-5 and loses in six plies."""
+    board = UltimateBoard.parse(
+        "5-3 3-4 4-8 8-5 5-6 6-8 8-3 3-2 2-4 4-9 9-2 2-6 6-6 6-2 2-1 1-9 9-1 1-4 4-4 4-1 1-8 8-8"
+        " 8-1 1-6 6-1 1-3 3-5 5-9 9-9 9-5 5-2 2-3 3-6 6-5 5-1 3-3 3-1 3-9 9-3 3-7 7-3 3-8 8-4"
+    )
+    monkeypatch.setitem(EFFORT, "master", EFFORT["master"]._replace(**without))
+    assert board.name_of(choose_move(board).move) != "4-5"

@@ -1,52 +1,92 @@
-"""The exact result of an ending, and how long it takes. Puzzles are made and judged by it."""
+"""Proving forced wins late in a game, by trying every move. No network is asked."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.kernels import kernel
+from engine.board import line_masks, lines
+from engine.kernels import inline, kernel
 from engine.variants.ultimate import state
 from engine.variants.ultimate.board import FULL, UltimateBoard
-from engine.variants.ultimate.state import CLOSED, HAS_LINE, LENGTH, SIDE, WON, State, state_of
+from engine.variants.ultimate.state import HAS_LINE, LENGTH, SIDE, WON, State, state_of
+
+NO_LIMIT = 2**62
+_NEVER = 99
+_LINES, _MASKS, _MARKS = np.array(lines(3)), np.array(line_masks(3)), np.arange(FULL + 1)
+_LACKING = np.bitwise_count(_MASKS & ~_MARKS[:, None, None]).astype(np.int8)
+_MARKS_TO_WIN = np.where(_MARKS[:, None] & _MASKS == 0, _LACKING, np.int8(_NEVER)).min(axis=2)
+"""By one side's marks in a small board and the other's: how many more it needs to win there."""
+
+
+class Prover:
+    """It looks at no more than `work` positions in all. After that it proves nothing more."""
+
+    def __init__(self, work: int = NO_LIMIT) -> None:
+        self._work = np.array([work])
+        self._states = np.empty((82, LENGTH), np.int16)
+        self._moves = np.empty((82, 81), np.int8)
+
+    def wins(self, board: UltimateBoard, side: int, plies: int) -> bool:
+        self._states[plies] = state_of(board)
+        return _wins(self._states, self._moves, side, plies, self._work)
+
+    def plies_to_win(self, board: UltimateBoard, side: int) -> int:
+        """The fewest in which `side` is proved to win an unfinished game, or else 0."""
+        own_turns = range(1 + (side != board.ply % 2), board.open_cells + 1, 2)
+        return next((plies for plies in own_turns if self.wins(board, side, plies)), 0)
 
 
 def outcomes(board: UltimateBoard) -> dict[int, int]:
-    return {cell: _outcome(board.play(cell)) for cell in board.legal_moves}
+    prover, mover = Prover(), board.ply % 2
 
+    def outcome(after: UltimateBoard) -> int:
+        if after.is_over:
+            return int(after.winner is not None)
+        for side, sign in ((1 - mover, -1), (mover, 1)):
+            if prover.wins(after, side, after.open_cells):
+                return sign * (1 + prover.plies_to_win(after, side))
+        return 0
 
-def _outcome(after: UltimateBoard) -> int:
-    if after.is_over:
-        return int(after.winner is not None)
-    longest, to_move = after.open_cells, after.ply % 2
-    states = np.empty((longest + 1, LENGTH), np.int16)
-    moves = np.empty((longest + 1, 81), np.int8)
-
-    def wins(side: int, plies: int) -> bool:
-        states[plies] = state_of(after)
-        return _wins(states, moves, side, plies)
-
-    for side, sign in ((to_move, -1), (1 - to_move, 1)):
-        if wins(side, longest):
-            return sign * (1 + next(n for n in range(1, longest + 1) if wins(side, n)))
-    return 0
+    return {cell: outcome(board.play(cell)) for cell in board.legal_moves}
 
 
 @kernel
-def _wins(states: State, moves: NDArray[np.int8], side: int, plies: int) -> bool:
+def _wins(
+    states: State, moves: NDArray[np.int8], side: int, plies: int, work: NDArray[np.int64]
+) -> bool:
     """Whether `side` can force a win within `plies`, from the position in that row of `states`."""
-    here = states[plies]
-    still_theirs_to_win = here[WON + side] | FULL & ~here[CLOSED]
-    if plies == 0 or not HAS_LINE[still_theirs_to_win]:
+    here, row = states[plies], moves[plies]
+    mover, is_to_move = here[SIDE], bool(here[SIDE] == side)
+    work[0] -= 1
+    if work[0] < 0 or _marks_to_win(here, side, row) > (plies + is_to_move) // 2:
         return False
-    after, is_to_move = states[plies - 1], bool(here[SIDE] == side)
-    count = state.list_moves(here, moves[plies])
+    count = state.list_moves(here, row)
     for place in range(count):  # A win in hand spares the search of every other move.
-        state.copy(here, after)
-        state.play(after, moves[plies, place])
-        if state.is_won(after):
+        board, cell = divmod(row[place], 9)
+        if (
+            HAS_LINE[here[9 * mover + board] | 1 << cell]
+            and HAS_LINE[here[WON + mover] | 1 << board]
+        ):
             return is_to_move
+    after = states[plies - 1]
     for place in range(count):
         state.copy(here, after)
-        state.play(after, moves[plies, place])
-        if _wins(states, moves, side, plies - 1) == is_to_move:
+        state.play(after, row[place])
+        if _wins(states, moves, side, plies - 1, work) == is_to_move:
             return is_to_move
     return not is_to_move
+
+
+@inline
+def _marks_to_win(here: State, side: int, scratch: NDArray[np.int8]) -> int:
+    """The fewest that `side` would need for three boards in a line, if nothing stood in its way."""
+    for board in range(9):
+        is_lost = here[WON + 1 - side] >> board & 1
+        mine, theirs = here[9 * side + board], here[9 * (1 - side) + board]
+        scratch[board] = _NEVER if is_lost else _MARKS_TO_WIN[mine, theirs]
+    fewest = _NEVER
+    for line in range(len(_LINES)):
+        marks = 0
+        for place in range(3):
+            marks += scratch[_LINES[line, place]]
+        fewest = min(fewest, marks)
+    return fewest

@@ -53,7 +53,7 @@ def own_games(weights: Weights, count: int, rng: np.random.Generator) -> Lessons
     for _ in range(count):
         here, first = state.start(), size
         while not state.is_over(here):
-            ply, tree = size - first, search(weights, here, WORK, CURIOSITY, 0.0)
+            ply, tree = size - first, search(weights, here, WORK, CURIOSITY, 0.0, 0.0)
             noise = OPENING_NOISE if ply < OPENING_PLIES else LATER_NOISE
             played = tree[pick(tree, 0, noise, rng)]
             state.copy(here, states[size])
@@ -82,7 +82,7 @@ def match(challenger: Weights, champion: Weights, pairs: int, rng: np.random.Gen
             here = opening.copy()
             while not state.is_over(here):
                 tree = search(
-                    challenger if here[SIDE] == side else champion, here, WORK, CURIOSITY, 0.0
+                    challenger if here[SIDE] == side else champion, here, WORK, CURIOSITY, 0.0, 0.0
                 )
                 state.play(here, tree[pick(tree, 0, 0.0, rng)]["move"])
             total += (_result(here, side) + 1) / 2

@@ -14,11 +14,17 @@ class Effort(NamedTuple):
     """Each move's value is blurred by about this much before the best is taken."""
     ambition: float = 0.0
     """It counts a draw as this much of a loss, and so keeps the game alive."""
+    breadth: float = 0.0
+    """With any of this, a long search comes back in the end even to a move that looks hopeless."""
+    checking: int = 0
+    """Late in a game, it looks at this many positions to make sure that its move does not lose."""
 
 
 EFFORT = {
     "easy": Effort(work=1, curiosity=0.1, noise=0.42),
     "medium": Effort(work=50, curiosity=0.1, noise=0.17),
     "hard": Effort(work=1_000, curiosity=0.1, noise=0.08),
-    "master": Effort(work=500_000, curiosity=0.25, noise=0.003, ambition=0.25),
+    "master": Effort(
+        work=500_000, curiosity=0.25, noise=0.003, ambition=0.25, breadth=0.03, checking=250_000
+    ),
 }

@@ -7,11 +7,13 @@ import numpy as np
 from engine.decision import Basis, Candidate, Decision, tags
 from engine.learning.taught import TaughtNetwork
 from engine.variants.ultimate.board import UltimateBoard
+from engine.variants.ultimate.endgame import Prover
 from engine.variants.ultimate.levels import Effort
-from engine.variants.ultimate.search import Tree, pick, search
+from engine.variants.ultimate.search import PER_PLY, WIN, Tree, pick, search
 from engine.variants.ultimate.state import state_of
 
 LONGEST_LINE = 6
+MOST_CELLS_TO_CHECK = 50
 UNSURE = 0.01
 """An estimate stays this far from 0 and 1, which only a proof may claim."""
 
@@ -19,12 +21,29 @@ UNSURE = 0.01
 def choose(
     board: UltimateBoard, network: TaughtNetwork, effort: Effort, rng: np.random.Generator
 ) -> Decision:
-    tree = search(network.weights, state_of(board), effort.work, effort.curiosity, effort.ambition)
-    line = [pick(tree, 0, effort.noise, rng)]
+    tuning = effort.curiosity, effort.ambition, effort.breadth
+    tree = search(network.weights, state_of(board), effort.work, *tuning)
+    line = [checked_pick(board, tree, effort, rng)]
     while tree[line[-1]]["children"] and len(line) < LONGEST_LINE:
         line.append(pick(tree, line[-1], 0.0, rng))
     moves = tuple(tree["move"][line].tolist())
     return Decision(moves[0], _candidates(tree, effort.ambition), Basis.SEARCH, moves)
+
+
+def checked_pick(board: UltimateBoard, tree: Tree, effort: Effort, rng: np.random.Generator) -> int:
+    """The child to play. One that is found to lose by force is marked so, and passed over.
+
+    The search spends little on replies that the network scorns, so it can miss a long forced loss.
+    """
+    prover = Prover(effort.checking)
+    while True:
+        child = tree[index := pick(tree, 0, effort.noise, rng)]
+        is_in_doubt = child["value"] < 0 and not child["proved"]
+        if not (effort.checking and is_in_doubt and board.open_cells <= MOST_CELLS_TO_CHECK):
+            return index
+        if not (plies := prover.plies_to_win(board.play(int(child["move"])), 1 - board.ply % 2)):
+            return index
+        child["value"], child["proved"] = PER_PLY * plies - WIN, True
 
 
 def chance(value: float, draw: float, ambition: float) -> float:

@@ -48,7 +48,7 @@ def forced_winner(board: UltimateBoard) -> Mark | None:
 def _outlook(board: UltimateBoard) -> _Outlook:
     if board.is_over:
         return _Outlook(0 if board.winner else 0.5, proved=True, best=None)
-    tree = search(shipped().weights, state_of(board), WORK, CURIOSITY, 0.0)
+    tree = search(shipped().weights, state_of(board), WORK, CURIOSITY, 0.0, 0.0)
     best = tree[pick(tree, 0, 0.0, np.random.default_rng(0))]
     return _Outlook(chance(float(best["value"]), 0, 0), bool(tree[0]["proved"]), int(best["move"]))
 

@@ -39,11 +39,14 @@ DOUBT = 0.1
 
 
 @kernel
-def search(weights: Weights, root: State, work: int, curiosity: float, ambition: float) -> Tree:
+def search(
+    weights: Weights, root: State, work: int, curiosity: float, ambition: float, breadth: float
+) -> Tree:
     """The tree, once the work is done or the result is proved. Node 0 is the root.
 
     Judging a position is one unit of work, and so is a step down the tree. A draw counts as
     `ambition` below even for the side to move at the root, and as much above for the other.
+    `Effort` explains the rest.
     """
     tree = np.empty(work + 82, NODE)
     _set(tree, 0, 0, 0.0, 0.0, False)
@@ -55,7 +58,7 @@ def search(weights: Weights, root: State, work: int, curiosity: float, ambition:
         state.copy(root, here)
         depth = 0
         while tree[path[depth]]["children"]:
-            path[depth + 1] = _most_promising(tree, path[depth], curiosity)
+            path[depth + 1] = _most_promising(tree, path[depth], curiosity, breadth)
             depth += 1
             state.play(here, tree[path[depth]]["move"])
 
@@ -95,13 +98,14 @@ def _set(tree: Tree, index: int, move: int, value: float, draw: float, proved: b
 
 
 @inline
-def _most_promising(tree: Tree, index: int, curiosity: float) -> int:
+def _most_promising(tree: Tree, index: int, curiosity: float, breadth: float) -> int:
     node = tree[index]
     bonus = np.float32(curiosity) * np.sqrt(np.log(node["visits"]))
+    neglect = np.float32(breadth) * np.sqrt(node["visits"])
     best, most = 0, np.float32(-np.inf)
     for place in range(node["first"], node["first"] + node["children"]):
         child = tree[place]
-        promise = child["value"] + bonus / np.sqrt(child["visits"])
+        promise = child["value"] + bonus / np.sqrt(child["visits"]) + neglect / child["visits"]
         if promise > most and not child["proved"]:
             best, most = place, promise
     return best

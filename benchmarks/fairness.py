@@ -131,11 +131,14 @@ async def measure(name, games, cold):
         jobs = [bystander(discord, n << 22, lv, times[lv]) for n, lv in enumerate(levels, 10)]
         tasks = [asyncio.create_task(job) for job in jobs + [hog(discord, p) for p in HOGS[name]]]
         start = time.perf_counter()
-        failed, _ = await asyncio.wait(tasks, timeout=SECONDS, return_when="FIRST_COMPLETED")
+        failed, memory = set(), []
+        while not failed and time.perf_counter() < start + SECONDS:
+            failed, _ = await asyncio.wait(tasks, timeout=0.25, return_when="FIRST_COMPLETED")
+            memory.append(crowd.megabytes)
         for task in tasks:
             task.cancel()
         assert not failed, failed
-        print(f"{name}, {time.perf_counter() - start:.0f} s, {crowd.megabytes:.0f} MB at the end:")
+        print(f"{name}, {time.perf_counter() - start:.0f} s, {max(memory):.0f} MB at most:")
         for level, seconds in times.items():
             print(f"  {level}, {len(seconds)} moves: {spread(seconds)}", flush=True)
 

@@ -1,8 +1,10 @@
 """`tictactoe run`."""
 
+import ctypes
 import gc
 import logging
 import os
+import platform
 import re
 import sys
 import threading
@@ -24,6 +26,8 @@ else:
 logger = logging.getLogger("bot")
 
 EXIT_WITHIN = 3
+# These are glibc's numbers for two settings of malloc.
+M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8
 
 
 def run() -> None:
@@ -33,6 +37,7 @@ def run() -> None:
         raise SetupError(f"{no_token()} Put the bot's token in .env, or try: tictactoe demo")
     token = settings.discord_token.get_secret_value()
     _start_logging(settings, token)
+    _give_memory_back()
     with nullcontext() if settings.postgres else sole_use(settings), serving(settings.metrics_port):
         run_until_signal(_serve(settings, token), new_event_loop)
     logger.info("Stopped")
@@ -61,6 +66,17 @@ def tune_interpreter() -> None:
     # Left alone, the collector takes a twelfth of a busy bot's time, on objects that are in use.
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+def _give_memory_back() -> None:
+    """Make the threads share one heap, and keep blocks of 2 MB or more out of it.
+
+    Left alone, each thread holds on to the memory of its own largest search or picture.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_ARENA_MAX, 1)
+        mallopt(M_MMAP_THRESHOLD, 2 << 20)
 
 
 class _Redacting(logging.Formatter):

@@ -23,13 +23,14 @@ _HALF_DRAWN = ":redraw AND mode = 'ai' AND expires_at - move_time > :just_before
 _MID_EDIT = (
     ":redraw AND mode = 'duel' AND invited = 0 AND (hidden = 1 OR redraw_at IS NOT move_due_at)"
 )
+# A doubt outlasts a short outage. It is capped only in case the clock has been set back.
 _GIVE_BACK = f"""
     UPDATE games SET
         revision = revision + 1,
         expires_at = expires_at + :lost,
         move_due_at = move_due_at + :lost,
         remind_at = remind_at + :lost,
-        doubt_until = iif({_MID_EDIT}, :doubt_until, min(doubt_until, :now)),
+        doubt_until = iif({_MID_EDIT}, :doubt_until, min(doubt_until, :doubt_until)),
         hidden = iif({_HALF_DRAWN}, 1, hidden),
         redraw_at = CASE
             WHEN (:redraw AND mode = 'duel') OR ({_HALF_DRAWN}) THEN :now

@@ -243,10 +243,17 @@ async def test_no_clock_starts_while_an_edit_of_an_earlier_turn_is_under_way(wor
     assert world.sql("SELECT hidden FROM games") == [(0,)]
 
 
-async def test_after_a_restart_in_mid_edit_the_clock_waits_until_that_edit_cannot_land(world):
+@pytest.mark.parametrize("cut_off_for", [0, 3])
+async def test_after_a_restart_in_mid_edit_the_clock_waits_until_that_edit_cannot_land(
+    world, cut_off_for
+):
     await world.duel_under_way()
     world.sql("UPDATE games SET hidden = 1, move_due_at = NULL")
     await world.restart()
+    await world.env.bot.on_shard_disconnect(0)
+    await world.wait(cut_off_for)
+    await world.env.bot.on_shard_resumed(0)
+    await world.pass_time(20)
     assert world.sql("SELECT hidden FROM games") == [(1,)]
-    await world.pass_time(31)
+    await world.pass_time(11)
     assert world.sql("SELECT hidden FROM games") == [(0,)]

@@ -171,7 +171,7 @@ async def stop(tasks):
     for task in tasks:
         task.cancel()
     for ending in await asyncio.gather(*tasks, return_exceptions=True):
-        assert isinstance(ending, asyncio.CancelledError), ending
+        assert isinstance(ending, asyncio.CancelledError), repr(ending)
 
 
 async def play_through_a_storm(discord, bot, seconds, seed):

@@ -78,8 +78,9 @@ async def test_two_games_that_end_together_both_teach(world):
     assert all("won't play it there again" in text(board) for board in boards.values())
 
 
-async def test_it_grows_stronger_and_passes_milestones(world):
+async def test_it_grows_stronger_and_passes_milestones(world, monkeypatch):
     rng = random.Random(1)
+    monkeypatch.setattr("secrets.randbits", rng.getrandbits)  # Each game draws its seed there.
     for first in ("me", "ai") * 12:
         board = await world.start(level="apprentice", first=first)
         await play_perfectly(world, world.alice, board, rng)

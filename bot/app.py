@@ -39,6 +39,7 @@ from bot.games.retention import MEMBERSHIPS, SCRUB_EVERY, Erasure, Retention
 from bot.games.rows import DELIVERABLE, GAMES
 from bot.games.seating import Seating
 from bot.games.store import Games
+from bot.games.titles import Titles
 from bot.games.turns import Turns
 from bot.pictures.painter import Painter
 from bot.settings import Settings
@@ -59,6 +60,8 @@ FEATURES = (  # The folders under `features`. What they add to a board comes in 
     "coach",
     "history",
     "puzzles",
+    "club",
+    "rewards",
     "settings",
     "moderation",
     "training",
@@ -81,7 +84,7 @@ class App:
         self.ai = ai = Ai(settings, db, clock)
         self.painter = Painter()
 
-        outbox = Outbox(db, process_id, clock, declared.posts)
+        outbox = Outbox(db, process_id, clock, declared.posts, declared.chores)
         outages = Outages(db, process_id, clock, outbox, declared.on_outage)
         self.uptime = uptime = outages.uptime
         self.cluster = None if process_id == ALONE else Cluster(db, process_id, clock, uptime)
@@ -106,6 +109,7 @@ class App:
             *(settings, declared, clock, db, ai, ai.moves, ai.training),
             *(outbox, outages, guilds, games, names, notices, access, turns, seating, deadlines),
             *(retention, messenger, sender, notifier, tokens, boards, self.painter, illustrator),
+            Titles(declared.titles, declared.on_titles),
         ]
         for kind in (Delivery, Lookout, Reposts, GameClicks):
             self._parts.append(self._call(kind))
@@ -144,7 +148,9 @@ class App:
         self.runner = InteractionRunner(limits, self.cluster, guilds, settings.operators)
         router = Router(self.runner, declared.commands, declared.buttons)
         heartbeat = Job(uptime.beat, RENEW_EVERY if self.cluster else BEAT_EVERY)
-        self.listeners = Listeners(router, outages, heartbeat, deadlines, retention, illustrator)
+        self.listeners = Listeners(
+            router, outages, heartbeat, deadlines, retention, illustrator, declared.on_join
+        )
 
     def part(self, kind: type[T]) -> T:
         """The one of this class. A feature's own is built when it is first asked for."""

@@ -1,5 +1,6 @@
 """The real bot in simcord, with a server, a channel and a few people."""
 
+import asyncio
 import re
 import time
 from contextlib import asynccontextmanager, contextmanager
@@ -13,6 +14,9 @@ from simcord.builders import ChannelHandle
 from simcord.results import ResponseMessage
 
 from bot import Settings, create_bot
+from bot.features.club.rules import Plan
+from bot.features.club.store import Schedules
+from bot.games.occasion import Period
 from engine import Board
 from engine.decision import Basis, Decision
 from engine.variants.three import solver
@@ -200,6 +204,24 @@ class World:
 
     async def configure(self, **options):
         return private(await self.slash(self.admin, "ttt-admin settings", **options))
+
+    async def schedule(self, *periods, **choices):
+        """Start these parts of a schedule, or all, without going through its screen."""
+        plan = Plan(self.channel.id, is_running=True, periods=frozenset(periods or Period))
+        plan = plan._replace(**choices)
+        return await self.as_bot(
+            self.app.part(Schedules).configure(self.guild.id, plan, lambda _: plan)
+        )
+
+    async def as_bot(self, work):
+        """Await a call into the bot on simcord's clock, which only the bot's own tasks see."""
+        with self.env._bot_scope():
+            task = asyncio.create_task(work)
+        await self.env.settle()
+        return await task
+
+    async def wait_until(self, moment):
+        await self.wait(moment - self.now())
 
     async def ask(self, who, command, where=None, **options):
         return private(await self.slash(who, command, where, **options))

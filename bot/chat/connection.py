@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 import discord
@@ -25,6 +26,8 @@ TIDY_EVERY = 3600
 SPARE_LOGINS = 0.05
 """This share of the day's logins is left for more shards, and for reconnecting."""
 
+OnJoin = Callable[[discord.Guild], Awaitable[None]]
+
 
 class Listeners(NamedTuple):
     """Who hears of Discord's events. A process has one set, however many connections it has."""
@@ -35,6 +38,7 @@ class Listeners(NamedTuple):
     deadlines: Deadlines
     retention: Retention
     illustrator: Illustrator
+    on_join: Sequence[OnJoin]
 
 
 class Connection(discord.AutoShardedClient):
@@ -104,6 +108,8 @@ class Connection(discord.AutoShardedClient):
         await self._places.change(Place(guild.id), is_open=True)
         self._places.after_return(guild)
         await self._to.retention.set_membership([guild.id], is_member=True)
+        for listener in self._to.on_join:
+            await listener(guild)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self._places.change(Place(guild.id), is_open=False)

@@ -6,7 +6,7 @@ objects costs more than choosing the AI's move. A test holds this JSON equal to 
 
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
@@ -153,6 +153,32 @@ class ButtonId(NamedTuple):
             raise Refusal("unknown_button")
         return cls(found[1], int(found[2]), int(found[3]), int(found[4]))
 
+    @property
+    def custom_id(self) -> str:
+        return f"ttt:1:{self.action}:{self.subject}:{self.context}:{self.value}"
+
+    def select(self, options: Iterable[tuple[object, str]], chosen: object) -> Component:
+        """A row with a menu of values and their labels. Its handler reads `Reply.chosen`."""
+        listed = [
+            discord.SelectOption(label=label, value=str(value), default=value == chosen)
+            for value, label in options
+        ]
+        return row(dict(ui.Select(custom_id=self.custom_id, options=listed).to_component_dict()))
+
+    def channel_select(self, placeholder: str, chosen: int | None) -> Component:
+        kinds = [discord.ChannelType.text, discord.ChannelType.news]
+        menu = ui.ChannelSelect[View](
+            custom_id=self.custom_id, placeholder=placeholder, channel_types=kinds
+        )
+        menu.default_values = [discord.Object(chosen)] if chosen else []
+        return row(dict(menu.to_component_dict()))
+
+    def role_select(self, placeholder: str, chosen: int | None) -> Component:
+        """It may be emptied."""
+        menu = ui.RoleSelect[View](custom_id=self.custom_id, placeholder=placeholder, min_values=0)
+        menu.default_values = [discord.Object(chosen)] if chosen else []
+        return row(dict(menu.to_component_dict()))
+
     def button(
         self,
         label: str | None = None,
@@ -163,7 +189,7 @@ class ButtonId(NamedTuple):
     ) -> Component:
         return {
             "type": BUTTON,
-            "custom_id": f"ttt:1:{self.action}:{self.subject}:{self.context}:{self.value}",
+            "custom_id": self.custom_id,
             "style": style.value,
             "disabled": disabled,
             **({"emoji": _emoji(emoji)} if emoji else {"label": label}),

@@ -81,6 +81,12 @@ class Reply:
         self._placeholder = False  # Discord is showing "thinking…" in place of our message.
         self._lock = asyncio.Lock()
 
+    @property
+    def chosen(self) -> str | None:
+        """The value that was picked in a select. For a channel or a role, that is its ID."""
+        values = cast(dict[str, list[str]], self.interaction.data).get("values")
+        return values[0] if values else None
+
     async def defer(self) -> None:
         """Stop Discord's three-second clock, unless an answer already has."""
         async with self._lock:

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 import discord
@@ -27,6 +28,10 @@ from bot.games.outbox import Outbox, Posts
 
 logger = logging.getLogger(__name__)
 
+NONCE_LASTS = 120
+"""Discord remembers a nonce for "a few minutes", and this many seconds are safely within that."""
+CLOCKS_DIFFER_BY = 30
+
 
 @dataclass(frozen=True)
 class Messenger:
@@ -46,6 +51,20 @@ class Messenger:
         except UNREACHABLE as error:
             self._give_up_or_raise(error)
             return None
+
+    async def find(self, channel_id: int, view: View, sent_at: int) -> int | None:
+        """The ID of a card that may have been posted at about that time, by its first line."""
+        channel = self.client.get_partial_messageable(channel_id)
+        wanted = _first_line(view.to_components())
+        since = datetime.fromtimestamp(sent_at - CLOCKS_DIFFER_BY, UTC)
+        try:
+            async for message in channel.history(after=since):
+                is_own = message.author == self.client.user and not message.interaction_metadata
+                if is_own and _first_line(box.to_dict() for box in message.components) == wanted:
+                    return message.id
+        except UNREACHABLE as error:
+            self._give_up_or_raise(error)
+        return None
 
     async def dm(self, user_id: int, view: View, nonce: str) -> tuple[int, int] | None:
         """Gives the IDs of the channel and the message, or None if the person takes no DMs."""
@@ -84,6 +103,11 @@ class Messenger:
         logger.info("Discord refused a message: %s", brief(error))
         if isinstance(error, discord.Forbidden):
             self._pace.count_refusal()
+
+
+def _first_line(boxes: Iterable[Mapping[str, Any]]) -> str | None:
+    parts = (part for box in boxes for part in box.get("components", ()))
+    return next((part["content"].partition("\n")[0] for part in parts if "content" in part), None)
 
 
 T = TypeVar("T")

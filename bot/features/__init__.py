@@ -5,18 +5,21 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.boards.view import OnBoard
+from bot.chat.connection import OnJoin
 from bot.chat.job import Job
-from bot.chat.parts import Component
+from bot.chat.parts import Component, View
 from bot.chat.reply import Reply
 from bot.chat.routing import Button, Command
 from bot.db.tables import Table
 from bot.games.access import ChannelGuard, PlayerGuard
 from bot.games.ending import OnEnd
 from bot.games.game import Game
+from bot.games.occasion import Occasion, Period
 from bot.games.outages import OnOutage
-from bot.games.outbox import Posts
+from bot.games.outbox import Chores, Posts
 from bot.games.retention import Erasure
 from bot.games.seating import OnStart
+from bot.games.titles import OnTitles, Title
 from bot.games.turns import OwnLog
 from bot.i18n import Texts
 
@@ -38,6 +41,37 @@ class Charted(NamedTuple):
     paint: Callable[[], bytes]
 
 
+class Ranking(NamedTuple):
+    """A further `kind` of leaderboard. Its texts are under `ranking.<kind>`."""
+
+    kind: str
+    query: str
+    """Selects `user_id`, `points` and `played` for each in `:guild`, as it stands `:now`."""
+    per_board: bool
+    """Whether the query also takes a `:variant`."""
+
+
+class Announcement(NamedTuple):
+    view: View
+    posted: Callable[[int], Awaitable[object]] | None = None
+    """Gets the ID of the message, unless Discord refuses it or its answer is lost."""
+
+
+class Routine(NamedTuple):
+    """Something that an admin can put on the schedule. There is one for each period."""
+
+    period: Period
+    run: Callable[[Occasion], Awaitable[Announcement | None]]
+    """It may be called again for an occasion, and must then only give the same announcement."""
+
+
+class News(NamedTuple):
+    """A line for a daily post, which takes the one whose moment is nearest."""
+
+    at: int
+    text: str
+
+
 InRecord = Callable[[Reply, int], Awaitable[str | Charted | None]]
 InHistory = Callable[[Texts, Game], Component | None]
 
@@ -51,11 +85,16 @@ class Feature:
     jobs: list[Job] = field(default_factory=list)
     posts: list[Posts] = field(default_factory=list)
     """Messages of its own that the outbox keeps up to date."""
+    chores: list[Chores] = field(default_factory=list)
+    routines: list[Routine] = field(default_factory=list)
 
     channel_guards: list[ChannelGuard] = field(default_factory=list)
     player_guards: list[PlayerGuard] = field(default_factory=list)
     on_bar: list[Callable[[int, int], Awaitable[None]]] = field(default_factory=list)
     """Gets a server's ID and that of a member who has just been barred there."""
+
+    on_join: list[OnJoin] = field(default_factory=list)
+    on_titles: list[OnTitles] = field(default_factory=list)
 
     on_start: list[OnStart] = field(default_factory=list)
     own_logs: list[tuple[str, OwnLog]] = field(default_factory=list)
@@ -68,7 +107,15 @@ class Feature:
     """Gives more for `/ttt stats`, about the person with that ID."""
     in_history: list[InHistory] = field(default_factory=list)
     """Gives one more button for a finished game in `/ttt history`."""
+    in_schedule: list[Callable[[Texts], Component]] = field(default_factory=list)
+    """Gives one more button for `/ttt-admin schedule`."""
+    in_status: list[Callable[[Reply], Awaitable[str | None]]] = field(default_factory=list)
+    """Gives a line for `/ttt-admin status`, about something that needs an admin."""
     activities: list[Activity] = field(default_factory=list)
+    rankings: list[Ranking] = field(default_factory=list)
+    titles: list[Title] = field(default_factory=list)
+    news: list[Callable[[Texts, int], Awaitable[News | None]]] = field(default_factory=list)
+    """Gets a server's ID. What it gives is posted in public, and names nobody."""
 
     tables: list[Table] = field(default_factory=list)
     erasures: list[Erasure] = field(default_factory=list)

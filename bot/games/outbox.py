@@ -22,6 +22,8 @@ class Posts(NamedTuple):
     """Brings one row's post up to date, and saves whether and when it is due again."""
     condition: str = "true"
     """Rows that do not meet this are left out."""
+    can_wait: bool = False
+    """Many may fall due at once, so they go after the posts that cannot."""
 
     @property
     def queued(self) -> str:
@@ -31,16 +33,39 @@ class Posts(NamedTuple):
         )
 
 
+class Chores(NamedTuple):
+    """A table with one row for each server, which has a `guild_id` and a `send_at`.
+
+    Nobody is watching for these, so they go after every post.
+    """
+
+    table: str
+    deliver: Callable[[int], Awaitable[None]]
+    """Gets a server's ID. It makes two requests at most, and saves when it is due again."""
+
+    @property
+    def queued(self) -> str:
+        return Posts(self.table, self.deliver).queued
+
+
 class Outbox:
     """Reads this process's part of it. A post joins and leaves it by being saved."""
 
-    def __init__(self, db: Database, process_id: int, clock: Clock, kinds: Sequence[Posts]) -> None:
+    def __init__(
+        self,
+        db: Database,
+        process_id: int,
+        clock: Clock,
+        kinds: Sequence[Posts],
+        chores: Sequence[Chores],
+    ) -> None:
         self.wake: Callable[[], None] = lambda: None
         """Call this after saving a post that is due. Whoever sends them sets it."""
         self._read = partial(db.read_slowly, me=process_id)
         self._db = db
         self._now = clock.now
         self._kinds = kinds
+        self._chores = chores
 
     async def due(self) -> dict[int, list[tuple[Posts, int]]]:
         """For each server or DM, the ID of one row of each kind, so that no kind starves another.
@@ -57,6 +82,10 @@ class Outbox:
                 now=self._now(),
             ):
                 due[place].append((posts, row_id))
+        for chores in self._chores:
+            sql = f"SELECT guild_id {chores.queued} AND send_at <= :now ORDER BY send_at LIMIT 100"
+            for (guild_id,) in await self._read(sql, now=self._now()):
+                due[guild_id].append((Posts(*chores), guild_id))
         return due
 
     async def next_due(self, after: int) -> int | None:
@@ -95,5 +124,6 @@ class Outbox:
         await self._db.write(sql, id=row_id, revision=revision)
 
     async def _ask_each(self, sql: str, now: int) -> list[int]:
-        answers = [await self._read(sql.format(posts.queued), now=now) for posts in self._kinds]
+        queues = [each.queued for each in self._kinds] + [each.queued for each in self._chores]
+        answers = [await self._read(sql.format(queued), now=now) for queued in queues]
         return [number for rows in answers for (number,) in rows if isinstance(number, int)]

@@ -1,0 +1,106 @@
+"""Carrying out what a server's schedule says is due, exactly once."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import discord
+
+from bot.chat.sender import NONCE_LASTS, Messenger
+from bot.clock import HOUR, Clock
+from bot.features import Announcement, Feature
+from bot.features.club.rules import RESTS_AFTER, Schedule
+from bot.features.club.store import Schedules
+from bot.games.guilds import Guilds
+from bot.games.occasion import NotYetError, Occasion, Period
+from bot.games.post import RETRY_IN
+
+OBSTACLE_LASTS = HOUR // 2
+"""Nothing tells the bot that a channel is usable again, so it looks after this long."""
+
+
+@dataclass(frozen=True)
+class ScheduleDelivery:
+    """A routine may be run twice, and does its work once. So the risk lies in its message.
+
+    The first try is noted before it is made. A later one relies on its nonce while that lasts, and
+    after that looks for the message in the channel.
+    """
+
+    _schedules: Schedules
+    _guilds: Guilds
+    _messenger: Messenger
+    _clock: Clock
+    _everyone: Feature
+
+    async def deliver(self, guild_id: int) -> None:
+        """One occasion at a time. Whatever goes wrong, even a crash, it is tried again."""
+        now = self._clock.now()
+        schedule = await self._schedules.change(
+            guild_id, lambda old: old.without_stale(now), now + RETRY_IN
+        )
+        if not (schedule and schedule.due(now)):
+            return
+        guild = self._messenger.client.get_guild(guild_id)
+        if guild is None or guild.unavailable:
+            # It may only be loading. If the bot was removed, the tries thin out.
+            waited = now - min(filter(None, map(schedule.due_at, Period)))
+            await self._schedules.change(guild_id, lambda old: old, now + max(RETRY_IN, waited))
+            return
+        for period in schedule.due(now):
+            with suppress(NotYetError):
+                await self._carry_out(schedule, period, guild)
+                return
+        await self._schedules.change(guild_id, lambda old: old, now + OBSTACLE_LASTS)
+
+    async def is_resting(self, schedule: Schedule) -> bool:
+        since = self._clock.now() - RESTS_AFTER
+        queries = (activity.query for activity in self._everyone.activities)
+        is_new = schedule.turns[Period.DAILY].on_since > since
+        return not (is_new or await self._schedules.has_played(schedule.guild_id, since, queries))
+
+    async def occasion(self, schedule: Schedule, period: Period, guild: discord.Guild) -> Occasion:
+        """The next one."""
+        plan, settings = schedule.plan, await self._guilds.settings(guild.id)
+        return Occasion(
+            guild_id=guild.id,
+            channel_id=plan.channel_id,
+            at=schedule.next_at(period, self._clock.now()),
+            zone=plan.zone,
+            language=settings.language or guild.preferred_locale.value,
+            settings=replace(settings, move_time=plan.move_time),
+            variant=plan.variant,
+        )
+
+    async def _carry_out(self, schedule: Schedule, period: Period, guild: discord.Guild) -> None:
+        channel = guild.get_channel(schedule.plan.channel_id)
+        granted = channel.permissions_for(guild.me) if channel else discord.Permissions.none()
+        may_post = granted.view_channel and granted.send_messages
+        if not may_post and period is not Period.MONTHLY:  # A season closes even unannounced.
+            raise NotYetError
+        occasion = await self.occasion(schedule, period, guild)
+        routine = next((each for each in self._everyone.routines if each.period is period), None)
+        if routine and not (period is Period.DAILY and await self.is_resting(schedule)):
+            announcement = await routine.run(occasion)
+            if announcement and may_post:
+                await self._announce(announcement, occasion, period, granted.read_message_history)
+        now = self._clock.now()
+        await self._schedules.change(guild.id, lambda old: old.done(period, occasion.at, now))
+
+    async def _announce(
+        self, announcement: Announcement, occasion: Occasion, period: Period, may_read: bool
+    ) -> None:
+        now, view, channel_id = self._clock.now(), announcement.view, occasion.channel_id
+        schedule = await self._schedules.change(
+            occasion.guild_id, lambda old: old.trying(period, now), now + RETRY_IN
+        )
+        if not schedule or schedule.turns[period].next_at != occasion.at:
+            return  # Another process has just done it, or an admin has changed it.
+        message_id, tried_at = None, schedule.turns[period].tried_at or now
+        if now - tried_at > NONCE_LASTS:
+            if not may_read:
+                return  # One too few is better than one too many.
+            message_id = await self._messenger.find(channel_id, view, tried_at + self._clock.skew())
+        nonce = f"{occasion.guild_id:x}{period[0]}{occasion.at:x}"
+        message_id = message_id or await self._messenger.post(channel_id, view, nonce)
+        if message_id and announcement.posted:
+            await announcement.posted(message_id)

@@ -1,0 +1,97 @@
+"""Each server's schedule, and whether anyone has played there lately."""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from pydantic import TypeAdapter
+
+from bot.clock import Clock
+from bot.db.database import Database, Execute, Row
+from bot.db.salvage import check_rows, name_of, report
+from bot.db.tables import Table
+from bot.features.club.rules import Plan, Schedule, Turn
+from bot.games.occasion import Period
+from bot.games.outbox import Outbox
+
+SCHEDULES = Table("schedules", ("guild_id",), per_server=True)
+
+_PLAN = TypeAdapter(Plan)
+_TURNS = TypeAdapter(dict[Period, Turn])
+_GAMES = "SELECT 1 FROM games WHERE guild_id = :guild AND"
+
+
+@dataclass(frozen=True)
+class Schedules:
+    """One that cannot be read counts as none, so an admin can set it up again."""
+
+    _db: Database
+    _outbox: Outbox
+    _clock: Clock
+
+    async def get(self, guild_id: int) -> Schedule | None:
+        return await _get(self._db.read, guild_id)
+
+    async def configure(
+        self, guild_id: int, first: Plan, change: Callable[[Plan], Plan]
+    ) -> Schedule:
+        """Apply and save `change`. A server with no plan starts from `first`."""
+        async with self._db.transaction(_lock(guild_id)) as execute:
+            old = await _get(execute, guild_id) or Schedule(guild_id, first)
+            new = old.replanned(change(old.plan).checked(), self._clock.now())
+            await _save(execute, new)
+        self._outbox.wake()
+        return new
+
+    async def change(
+        self, guild_id: int, change: Callable[[Schedule], Schedule], retry_at: int = 0
+    ) -> Schedule | None:
+        """With `retry_at`, whatever is due already waits until then."""
+        async with self._db.transaction(_lock(guild_id)) as execute:
+            if not (schedule := await _get(execute, guild_id)):
+                sql = "UPDATE schedules SET send_at = NULL WHERE guild_id = :guild"
+                await execute(sql, guild=guild_id)
+                return None
+            await _save(execute, schedule := change(schedule), self._clock.now(), retry_at)
+        return schedule
+
+    async def has_played(self, guild_id: int, since: int, activities: Iterable[str]) -> bool:
+        """Whether anyone has, at a game or at one of these activities' queries."""
+        sources = [
+            f"{_GAMES} ended_at >= :since AND length(moves) > 0",
+            f"{_GAMES} ending IS NULL AND started_at >= :since",
+            *activities,
+        ]
+        found = " OR ".join(f"EXISTS ({source})" for source in sources)
+        return bool(await self._db.read(f"SELECT 1 WHERE {found}", guild=guild_id, since=since))
+
+    async def check(self, mend: bool) -> list[str]:
+        return await check_rows(self._db, SCHEDULES, _read, mend)
+
+
+def _lock(guild_id: int) -> str:
+    return f"schedule {guild_id}"
+
+
+async def _get(execute: Execute, guild_id: int) -> Schedule | None:
+    for row in await SCHEDULES.select(execute, guild_id=guild_id):
+        try:
+            return _read(row)
+        except (LookupError, TypeError, ValueError):
+            report(name_of(SCHEDULES, row))
+    return None
+
+
+def _read(row: Row) -> Schedule:
+    plan, turns = _PLAN.validate_json(row["plan"]), _TURNS.validate_json(row["turns"])
+    return Schedule(row["guild_id"], plan.checked(), {period: turns[period] for period in Period})
+
+
+async def _save(execute: Execute, schedule: Schedule, now: int = 0, retry_at: int = 0) -> None:
+    times = filter(None, map(schedule.due_at, Period))
+    send_at = min((retry_at if retry_at and at <= now else at for at in times), default=None)
+    # Objects, unlike the lists that tuples would make, let a later release add a field anywhere.
+    plan = dict(zip(Plan._fields, _PLAN.dump_python(schedule.plan, mode="json"), strict=True))
+    turns = {period: turn._asdict() for period, turn in schedule.turns.items()}
+    row = (schedule.guild_id, json.dumps(plan), json.dumps(turns), send_at)
+    await SCHEDULES.upsert(execute, ("guild_id", "plan", "turns", "send_at"), [row])

@@ -8,6 +8,7 @@ import discord
 
 from bot.ai.moves import NUMPY_NOTICE
 from bot.app import App
+from bot.chat import permissions
 from bot.chat.command_upload import CommandUpload
 from bot.chat.connection import Connection
 from bot.chat.routing import Translator
@@ -21,8 +22,6 @@ logger = logging.getLogger(__name__)
 
 UPLOAD_WAIT = 3
 """The bot connects after this many seconds even if its commands are not uploaded yet."""
-PERMISSIONS = discord.Permissions(view_channel=True)
-"""Answering needs none. Seeing the channel lets the bot redraw a board between clicks."""
 
 
 class TicTacToeBot(Connection):
@@ -41,7 +40,7 @@ class TicTacToeBot(Connection):
     @property
     def invite_link(self) -> str:
         assert self.application_id is not None
-        return discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS)
+        return discord.utils.oauth_url(self.application_id, permissions=permissions.USUAL)
 
     def get_guild(self, guild_id: int, /) -> discord.Guild | None:
         """A leased shard's servers are in the cache of that shard's connection."""

@@ -1,7 +1,7 @@
 """The ways into a game: `/tictactoe`, Rematch, `/ttt games` and `/ttt help`."""
 
 from bot.boards.clicks import GameClicks
-from bot.chat.routing import Button, Command, choices
+from bot.chat.routing import DOUBLE_TAP, Button, Command, choices
 from bot.features import Feature
 from bot.features.lobby.commands import FIRST, GameList, Play, help_view
 from bot.features.lobby.rematch import Rematches
@@ -16,6 +16,7 @@ def feature(play: Play, rematches: Rematches, game_list: GameList, clicks: GameC
             Command("ttt help", help_view),
         ],
         buttons=[
+            Button("play", play.tap, once_in=DOUBLE_TAP),
             clicks.on_board("rematch", play.rematch),
             Button("leave", game_list.ask_leave),
             Button("left", game_list.leave),

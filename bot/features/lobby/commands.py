@@ -6,7 +6,7 @@ import discord
 
 from bot.boards.repost import Reposts
 from bot.boards.updater import Boards
-from bot.boards.view import Extras
+from bot.boards.view import LEVEL_CODES, Extras
 from bot.chat.caller import roles_of
 from bot.chat.parts import View, card
 from bot.chat.people import mention
@@ -32,7 +32,7 @@ from bot.games.showing import in_calendar_time
 from bot.games.store import Games
 from bot.games.turns import Turns
 from bot.i18n import Texts
-from engine.variants import BY_KEY, DEFAULT_VARIANT
+from engine.variants import BY_ID, BY_KEY, DEFAULT_VARIANT
 
 FIRST: dict[str, First] = {"me": "me", "ai": "opponent", "random": "random"}
 """The released choice "ai" also stands for the other person, in a duel."""
@@ -84,6 +84,15 @@ class Play:
             await reply.tell("invitation.no_ping", player=mention(reply.t, guest.id))
         if game.is_slow and (missing := reply.caller.missing_permission):
             await reply.tell(f"without_{missing}.duel")
+
+    async def tap(self, reply: Reply, _: int, variant_id: int, level_code: int) -> None:
+        """A Play button. One that names no board stands for a bare `/tictactoe`."""
+        if not variant_id:
+            await self.start(reply)
+        elif variant_id in BY_ID and level_code < len(LEVEL_CODES):
+            await self.start(reply, level=LEVEL_CODES[level_code], board=BY_ID[variant_id].key)
+        else:
+            raise Refusal("unknown_button")
 
     async def rematch(self, reply: Reply, game: Game, *_: int) -> Game | None:
         new = await self._rematches.ask(game, await reply.caller.request())

@@ -31,7 +31,7 @@ from bot.features import Feature
 from bot.games.access import Access
 from bot.games.deadlines import CHECK_EVERY, Deadlines
 from bot.games.guilds import SERVERS, Guilds
-from bot.games.names import NAMES, Names
+from bot.games.names import NAMELESS, NAMELESS_IDS, NAMES, Names
 from bot.games.notices import QUIET_ERASED, QUIET_PEOPLE, Notices
 from bot.games.outages import CLOSED_PLACES, Outages
 from bot.games.outbox import Outbox, Posts
@@ -135,6 +135,8 @@ class App:
                 MEMBERSHIPS,
                 CLOSED_PLACES,
                 NAMES,
+                NAMELESS,
+                NAMELESS_IDS,
                 QUIET_PEOPLE,
                 QUIET_ERASED,
                 *map(Table, ABOUT_NOBODY),

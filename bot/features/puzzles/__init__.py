@@ -17,6 +17,7 @@ from bot.features.puzzles.practice import views as practice_views
 from bot.features.puzzles.practice.commands import BOARD_CHOICES, PracticeCommands
 from bot.features.puzzles.practice.store import MISSED_WINS, PRACTICE, STOCK
 from bot.features.puzzles.practice.supply import Supply
+from bot.games.names import Names
 from bot.games.retention import Erasure
 
 EACH_PUZZLE = 0.1
@@ -29,6 +30,7 @@ def feature(
     practice: PracticeCommands,
     supply: Supply,
     checks: PuzzleChecks,
+    names: Names,
 ) -> Feature:
     supplying = Job(supply.work, MINUTE)
     supply.wake = supplying.wake
@@ -46,6 +48,7 @@ def feature(
             *cell_buttons(practice_views.PREFIX, practice.play),
         ],
         jobs=[Job(dailies.tidy, HOUR), supplying],
+        on_start=[names.on_start],
         in_record=[daily.record, practice.record],
         activities=[Activity("puzzle.activity", FINISHED)],
         checks=[checks.check_daily, checks.check_practice],

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, TypeVar
@@ -24,7 +24,7 @@ from bot.chat.reply import only
 from bot.clock import Clock
 from bot.concurrency.pace import Pace
 from bot.errors import Refusal, StoreError
-from bot.games.outbox import Outbox, Posts
+from bot.games.outbox import Chores, Due, Outbox, Posts
 
 logger = logging.getLogger(__name__)
 
@@ -114,6 +114,8 @@ T = TypeVar("T")
 
 LOOK_EVERY = 10
 MOST_AT_ONCE = 40
+PART_FOR_WHAT_CAN_WAIT = 0.8
+"""The rest of each limit is kept free, so that a game's edit need not wait for the next second."""
 COUNTS_TOWARDS_A_BAN = (401, 403, 429)
 
 
@@ -147,21 +149,31 @@ class Sender:
     async def _start_what_is_due(self) -> float:
         """Gives the seconds until there can be more to start."""
         now = self._clock.now()
-        if not self._pace.has_room:
-            return self._clock.until(now + 1)
+        is_done = await self._start(self._outbox.due, 1)
+        is_done &= await self._start(self._outbox.due_when_free, PART_FOR_WHAT_CAN_WAIT)
+        soonest = await self._outbox.next_due(after=now) if is_done else now + 1
+        return min(self._clock.until(soonest), LOOK_EVERY) if soonest else LOOK_EVERY
+
+    async def _start(self, read: Callable[[], Awaitable[Due]], part: float) -> bool:
+        """Start what fits in this part of the limits. Gives whether that was all of it."""
+
+        def has_room() -> bool:
+            return self._pace.has_room(part) and len(self._busy_places) < part * MOST_AT_ONCE
+
+        if not has_room():
+            return False
         busy = set(self._busy_places)  # What is read about these may be out of date.
-        due = {place: job for place, job in (await self._outbox.due()).items() if place not in busy}
+        due = {place: jobs for place, jobs in (await read()).items() if place not in busy}
         for place in self._pace.in_turn(list(due)):
-            if not self._pace.has_room or len(self._busy_places) >= MOST_AT_ONCE:
+            if not has_room():
                 break
             for _ in due[place]:
                 self._pace.count(place)
             self._busy_places.add(place)
             self.spawn(self._send(place, due.pop(place)))
-        soonest = now + 1 if due else await self._outbox.next_due(after=now)
-        return min(self._clock.until(soonest), LOOK_EVERY) if soonest else LOOK_EVERY
+        return not due
 
-    async def _send(self, place: int, jobs: list[tuple[Posts, int]]) -> None:
+    async def _send(self, place: int, jobs: list[tuple[Posts | Chores, int]]) -> None:
         try:
             for posts, row_id in jobs:
                 await self._try(place, posts, row_id)
@@ -169,7 +181,7 @@ class Sender:
             self._busy_places.discard(place)
             self.job.wake()
 
-    async def _try(self, place: int, posts: Posts, row_id: int) -> None:
+    async def _try(self, place: int, posts: Posts | Chores, row_id: int) -> None:
         try:
             await posts.deliver(row_id)
         except DmMustWaitError:

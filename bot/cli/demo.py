@@ -4,10 +4,9 @@ import asyncio
 import tempfile
 import threading
 import time
-from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -19,21 +18,15 @@ from bot.extras import missing_extra
 from bot.settings import Settings, load_settings
 from engine.variants import DEFAULT_VARIANT
 
-if TYPE_CHECKING:
-    import simcord
-    from simcord.preview import Preview
-
 BOT_NAME = "Tic-tac-toe"
 PEOPLE = ("you", "ada", "ben", "cleo")
-TICK = 2
-LONGEST_STEP = 30
-"""After a long pause, simcord could not play through all the time that was missed."""
 WELCOME = """\
 **Welcome to the demo.** Type a command below, press Enter, then click the send arrow.
 - `/tictactoe` plays the AI. Click a cell to move.
 - `/tictactoe` with `opponent` challenges ada, ben or cleo. Answer as them under Viewing as.
 - `/ttt puzzle` is today's puzzle, and `/ttt practice` has more.
 - `/ttt-admin tournament` posts a contest for the four of you.
+- `/ttt-admin schedule` starts a club. Skip ahead to watch it run.
 - `/ttt help` explains the rest."""
 
 
@@ -58,6 +51,7 @@ def demo(
 async def _serve(settings: Settings, port: int | None) -> None:
     import simcord
 
+    from bot.cli.demo_clock import DemoClock
     from bot.cli.demo_relay import relayed  # Other commands start faster without aiohttp.
 
     await stored_log(settings, DEFAULT_VARIANT)
@@ -76,13 +70,15 @@ async def _serve(settings: Settings, port: int | None) -> None:
         await env.settle()
         _compile_in_the_background(Compiler(bot.app.ai.worker, settings.data_dir))
         await bot.get_partial_messageable(channel.id).send(WELCOME)
+        clock = DemoClock(env, bot, channel)
+        await clock.post_buttons()
         async with (
             env.preview(channel, viewers=people, layout="channel") as page,
             relayed(page.url, port, turn) as url,
         ):
             out.print(f"Open {url}")
             out.print("The page says what to type. Ctrl+C stops the demo and discards its games.")
-            await _keep_time(env, page, turn)
+            await clock.run(page, turn)
     except simcord.SetupError as error:
         raise SetupError(f"The demo could not start: {error}") from None
     finally:
@@ -97,24 +93,3 @@ def _compile_in_the_background(compiler: Compiler) -> None:
         await compiler.start()
 
     threading.Thread(target=asyncio.run, args=[wait()], daemon=True).start()
-
-
-async def _keep_time(env: "simcord.Env", page: "Preview", turn: asyncio.Lock) -> None:
-    """simcord's clock moves only when it is told to, so move it along with the real one."""
-    import simcord
-
-    closed = asyncio.create_task(page.wait_closed())
-    moved_at = time.perf_counter()
-    try:
-        while not (await asyncio.wait([closed], timeout=TICK))[0]:
-            async with turn:
-                requests, now = len(env.http_requests), time.perf_counter()
-                step, moved_at = min(now - moved_at, LONGEST_STEP), now
-                # The page may have just been closed, or a long job may still be running.
-                with suppress(simcord.SetupError, TimeoutError):
-                    await env.advance_time(step)
-                    page.capture_time = env.now()  # "In 3 minutes" counts from this.
-                    if len(env.http_requests) > requests:
-                        await page.refresh()
-    finally:
-        closed.cancel()

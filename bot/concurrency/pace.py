@@ -30,10 +30,11 @@ class Pace:
         self._dms_left: float = DMS_AT_ONCE
         self._resting_until: dict[int, int] = {}
 
-    @property
-    def has_room(self) -> bool:
+    def has_room(self, part: float = 1) -> bool:
+        """Whether less than this part of a second's deliveries has been used."""
         self._catch_up()
-        return self._sent.total() < max(1, PER_SECOND * self._share()) and self._refusals_left > 0
+        most = max(1, part * PER_SECOND * self._share())
+        return self._sent.total() < most and self._refusals_left > 0
 
     def in_turn(self, servers: list[int]) -> list[int]:
         """Those that are not resting, starting with the ones that have had least this second."""

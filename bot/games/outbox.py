@@ -27,10 +27,7 @@ class Posts(NamedTuple):
 
     @property
     def queued(self) -> str:
-        return (
-            f"FROM {self.table} INDEXED BY {self.table}_outbox"
-            f" WHERE send_at IS NOT NULL AND {self.condition} AND {ON_MY_SHARDS}"
-        )
+        return _queued(self.table, self.condition)
 
 
 class Chores(NamedTuple):
@@ -45,7 +42,11 @@ class Chores(NamedTuple):
 
     @property
     def queued(self) -> str:
-        return Posts(self.table, self.deliver).queued
+        return _queued(self.table, "true")
+
+
+Due = dict[int, list[tuple[Posts | Chores, int]]]
+"""For each server or DM, the ID of one row of each kind, so that no kind starves another."""
 
 
 class Outbox:
@@ -67,25 +68,17 @@ class Outbox:
         self._kinds = kinds
         self._chores = chores
 
-    async def due(self) -> dict[int, list[tuple[Posts, int]]]:
-        """For each server or DM, the ID of one row of each kind, so that no kind starves another.
+    async def due(self) -> Due:
+        """The posts that cannot wait. The newest come first, so a backlog delays nothing new."""
+        return await self._due([posts for posts in self._kinds if not posts.can_wait], "DESC")
 
-        The newest come first, so that a backlog delays nothing new.
-        """
-        due = defaultdict(list)
-        for posts in self._kinds:
-            for place, row_id in await self._read(
-                f"SELECT place, id FROM (SELECT {_PLACE} AS place, id, send_at,"
-                f" row_number() OVER (PARTITION BY {_PLACE} ORDER BY send_at DESC) AS turn"
-                f" {posts.queued} AND send_at <= :now"
-                f") AS due WHERE turn = 1 ORDER BY send_at DESC LIMIT {MOST_PLACES}",
-                now=self._now(),
-            ):
-                due[place].append((posts, row_id))
+    async def due_when_free(self) -> Due:
+        """The other posts, and then the chores. The oldest come first, so each wait is bounded."""
+        due = await self._due([posts for posts in self._kinds if posts.can_wait], "ASC")
         for chores in self._chores:
-            sql = f"SELECT guild_id {chores.queued} AND send_at <= :now ORDER BY send_at LIMIT 100"
-            for (guild_id,) in await self._read(sql, now=self._now()):
-                due[guild_id].append((Posts(*chores), guild_id))
+            sql = f"SELECT guild_id {chores.queued} AND send_at <= :now ORDER BY send_at"
+            for (guild_id,) in await self._read(f"{sql} LIMIT {MOST_PLACES}", now=self._now()):
+                due[guild_id].append((chores, guild_id))
         return due
 
     async def next_due(self, after: int) -> int | None:
@@ -123,7 +116,27 @@ class Outbox:
         sql = f"UPDATE {table} SET send_at = NULL WHERE id = :id AND revision = :revision"
         await self._db.write(sql, id=row_id, revision=revision)
 
+    async def _due(self, kinds: list[Posts], order: str) -> Due:
+        due: Due = defaultdict(list)
+        for posts in kinds:
+            for place, row_id in await self._read(
+                f"SELECT place, id FROM (SELECT {_PLACE} AS place, id, send_at,"
+                f" row_number() OVER (PARTITION BY {_PLACE} ORDER BY send_at {order}) AS turn"
+                f" {posts.queued} AND send_at <= :now"
+                f") AS due WHERE turn = 1 ORDER BY send_at {order} LIMIT {MOST_PLACES}",
+                now=self._now(),
+            ):
+                due[place].append((posts, row_id))
+        return due
+
     async def _ask_each(self, sql: str, now: int) -> list[int]:
         queues = [each.queued for each in self._kinds] + [each.queued for each in self._chores]
         answers = [await self._read(sql.format(queued), now=now) for queued in queues]
         return [number for rows in answers for (number,) in rows if isinstance(number, int)]
+
+
+def _queued(table: str, condition: str) -> str:
+    return (
+        f"FROM {table} INDEXED BY {table}_outbox"
+        f" WHERE send_at IS NOT NULL AND {condition} AND {ON_MY_SHARDS}"
+    )

@@ -14,7 +14,7 @@ def send_for_ten_minutes(servers, *, refused):
     pace = Pace(time)
     for time.second in range(1000, 1600):
         counts.append(0)
-        while pace.has_room and (ready := pace.in_turn(servers)):
+        while pace.has_room() and (ready := pace.in_turn(servers)):
             pace.count(ready[0])
             counts[-1] += 1
             if refused:
@@ -37,6 +37,6 @@ def test_one_refusing_server_cannot_use_up_the_allowance():
 
 def test_whoever_has_had_least_goes_first():
     pace = Pace(Time())
-    assert pace.has_room
+    assert pace.has_room()
     pace.count(1)
     assert pace.in_turn([1, 2]) == [2, 1]

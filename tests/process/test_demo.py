@@ -50,7 +50,7 @@ class Tab:
 
 @asynccontextmanager
 async def demo_tab(tick):
-    program = f"import bot.cli; bot.cli.demo.TICK = {tick}; bot.cli.main()"
+    program = f"import bot.cli.demo_clock as clock, bot.cli; clock.TICK = {tick}; bot.cli.main()"
     demo = await asyncio.create_subprocess_exec(
         sys.executable, "-u", "-c", program, "demo", stdout=asyncio.subprocess.PIPE
     )

@@ -12,6 +12,7 @@ from bot.features.club.rules import RESTS_AFTER, Schedule
 from bot.features.club.store import Schedules
 from bot.games.guilds import Guilds
 from bot.games.occasion import NotYetError, Occasion, Period
+from bot.games.outages import Outages
 from bot.games.post import RETRY_IN
 
 OBSTACLE_LASTS = HOUR // 2
@@ -22,35 +23,31 @@ OBSTACLE_LASTS = HOUR // 2
 class ScheduleDelivery:
     """A routine may be run twice, and does its work once. So the risk lies in its message.
 
-    The first try is noted before it is made. A later one relies on its nonce while that lasts, and
-    after that looks for the message in the channel.
+    The first try is noted before it is made. A later one looks for the message in the channel
+    first. Where the bot may not read there, it relies on the nonce, for as long as that lasts.
     """
 
     _schedules: Schedules
     _guilds: Guilds
     _messenger: Messenger
+    _outages: Outages
     _clock: Clock
     _everyone: Feature
 
     async def deliver(self, guild_id: int) -> None:
         """One occasion at a time. Whatever goes wrong, even a crash, it is tried again."""
-        now = self._clock.now()
-        schedule = await self._schedules.change(
-            guild_id, lambda old: old.without_stale(now), now + RETRY_IN
-        )
-        if not (schedule and schedule.due(now)):
+        schedule = await self._schedules.claim(guild_id)
+        if not (schedule and (due := schedule.due(self._clock.now()))):
             return
-        guild = self._messenger.client.get_guild(guild_id)
-        if guild is None or guild.unavailable:
-            # It may only be loading. If the bot was removed, the tries thin out.
-            waited = now - min(filter(None, map(schedule.due_at, Period)))
-            await self._schedules.change(guild_id, lambda old: old, now + max(RETRY_IN, waited))
-            return
-        for period in schedule.due(now):
-            with suppress(NotYetError):
-                await self._carry_out(schedule, period, guild)
-                return
-        await self._schedules.change(guild_id, lambda old: old, now + OBSTACLE_LASTS)
+        guild, outages = self._messenger.client.get_guild(guild_id), self._outages
+        if guild and not guild.unavailable:
+            for period in due:
+                with suppress(NotYetError):
+                    await self._carry_out(schedule, period, guild)
+                    return
+        elif guild or not await outages.uptime.is_up(guild_id) or outages.is_loading(guild_id):
+            return  # Unlike a server that has removed the bot, this one may be back at any moment.
+        await self._schedules.postpone(guild_id, OBSTACLE_LASTS)
 
     async def is_resting(self, schedule: Schedule) -> bool:
         since = self._clock.now() - RESTS_AFTER
@@ -91,15 +88,15 @@ class ScheduleDelivery:
     ) -> None:
         now, view, channel_id = self._clock.now(), announcement.view, occasion.channel_id
         schedule = await self._schedules.change(
-            occasion.guild_id, lambda old: old.trying(period, now), now + RETRY_IN
+            occasion.guild_id, lambda old: old.trying(period, now), RETRY_IN
         )
         if not schedule or schedule.turns[period].next_at != occasion.at:
             return  # Another process has just done it, or an admin has changed it.
         message_id, tried_at = None, schedule.turns[period].tried_at or now
-        if now - tried_at > NONCE_LASTS:
-            if not may_read:
-                return  # One too few is better than one too many.
+        if tried_at < now and may_read:
             message_id = await self._messenger.find(channel_id, view, tried_at + self._clock.skew())
+        elif now - tried_at > NONCE_LASTS:
+            return  # It may be there, and one too few is better than one too many.
         nonce = f"{occasion.guild_id:x}{period[0]}{occasion.at:x}"
         message_id = message_id or await self._messenger.post(channel_id, view, nonce)
         if message_id and announcement.posted:

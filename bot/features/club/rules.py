@@ -20,6 +20,8 @@ LEAST_NOTICE = HOUR
 """With less than this to go, it is too late to announce it."""
 DAILY_LASTS = 12 * HOUR
 """A daily post that could not be made within this time is left out."""
+MONTHLY_LASTS = 15 * DAY
+"""A season that could not be closed within this time goes on, or the next would be too short."""
 RESTS_AFTER = 7 * DAY
 """With no player for this long, there is no daily post until someone plays."""
 
@@ -110,10 +112,13 @@ class Schedule(NamedTuple):
         return changed._replace(turns=turns)
 
     def without_stale(self, now: int) -> Schedule:
-        """After downtime, only what is still worth doing is due. A season closes however late."""
+        """After downtime, only what is still worth doing is due."""
         schedule = self
-        too_late = {Period.DAILY: now - DAILY_LASTS, Period.WEEKLY: now + LEAST_NOTICE}
-        for period, moment in too_late.items():
+        for period, moment in (
+            (Period.DAILY, now - DAILY_LASTS),
+            (Period.WEEKLY, now + LEAST_NOTICE),
+            (Period.MONTHLY, now - MONTHLY_LASTS),
+        ):
             if (at := self.turns[period].next_at) and at <= moment:
                 next_at = self.plan.first_after(period, moment)
                 schedule = schedule._with(period, next_at=next_at, tried_at=None)
@@ -134,7 +139,9 @@ class Schedule(NamedTuple):
         match period:
             case Period.DAILY:
                 first = self.plan.first_after(period, now)
-                is_repeat = self.plan.day_of(first) <= self.plan.day_of(last)
+                # Where the clocks skip a day's last hour, its post falls on the next date.
+                is_soon = first - last < DAY - HOUR
+                is_repeat = is_soon and self.plan.day_of(first) <= self.plan.day_of(last)
                 return self.plan.first_after(period, first) if is_repeat else first
             case Period.WEEKLY:
                 return self.plan.first_after(period, max(now + LEAST_NOTICE, last + ENTRIES_OPEN))

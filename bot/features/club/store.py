@@ -13,6 +13,7 @@ from bot.db.tables import Table
 from bot.features.club.rules import Plan, Schedule, Turn
 from bot.games.occasion import Period
 from bot.games.outbox import Outbox
+from bot.games.post import RETRY_IN
 
 SCHEDULES = Table("schedules", ("guild_id",), per_server=True)
 
@@ -39,21 +40,36 @@ class Schedules:
         async with self._db.transaction(_lock(guild_id)) as execute:
             old = await _get(execute, guild_id) or Schedule(guild_id, first)
             new = old.replanned(change(old.plan).checked(), self._clock.now())
-            await _save(execute, new)
+            await _save(execute, new, self._clock.now())
         self._outbox.wake()
         return new
 
-    async def change(
-        self, guild_id: int, change: Callable[[Schedule], Schedule], retry_at: int = 0
-    ) -> Schedule | None:
-        """With `retry_at`, whatever is due already waits until then."""
+    async def claim(self, guild_id: int) -> Schedule | None:
+        """Of two processes only one gets it, and it comes due again in case that one fails."""
+        now = self._clock.now()
         async with self._db.transaction(_lock(guild_id)) as execute:
-            if not (schedule := await _get(execute, guild_id)):
-                sql = "UPDATE schedules SET send_at = NULL WHERE guild_id = :guild"
-                await execute(sql, guild=guild_id)
+            was_due = await execute(
+                "UPDATE schedules SET send_at = NULL WHERE guild_id = :guild AND send_at <= :now"
+                " RETURNING guild_id",
+                guild=guild_id,
+                now=now,
+            )
+            if not (was_due and (schedule := await _get(execute, guild_id))):
                 return None
-            await _save(execute, schedule := change(schedule), self._clock.now(), retry_at)
+            await _save(execute, schedule := schedule.without_stale(now), now, RETRY_IN)
         return schedule
+
+    async def change(
+        self, guild_id: int, change: Callable[[Schedule], Schedule], retry_in: int = 0
+    ) -> Schedule | None:
+        """Whatever is due already waits for `retry_in` seconds."""
+        async with self._db.transaction(_lock(guild_id)) as execute:
+            if schedule := await _get(execute, guild_id):
+                await _save(execute, schedule := change(schedule), self._clock.now(), retry_in)
+        return schedule
+
+    async def postpone(self, guild_id: int, seconds: int) -> None:
+        await self.change(guild_id, lambda schedule: schedule, seconds)
 
     async def has_played(self, guild_id: int, since: int, activities: Iterable[str]) -> bool:
         """Whether anyone has, at a game or at one of these activities' queries."""
@@ -87,9 +103,9 @@ def _read(row: Row) -> Schedule:
     return Schedule(row["guild_id"], plan.checked(), {period: turns[period] for period in Period})
 
 
-async def _save(execute: Execute, schedule: Schedule, now: int = 0, retry_at: int = 0) -> None:
+async def _save(execute: Execute, schedule: Schedule, now: int, retry_in: int = 0) -> None:
     times = filter(None, map(schedule.due_at, Period))
-    send_at = min((retry_at if retry_at and at <= now else at for at in times), default=None)
+    send_at = min((at if at > now else now + retry_in for at in times), default=None)
     # Objects, unlike the lists that tuples would make, let a later release add a field anywhere.
     plan = dict(zip(Plan._fields, _PLAN.dump_python(schedule.plan, mode="json"), strict=True))
     turns = {period: turn._asdict() for period, turn in schedule.turns.items()}

@@ -1,12 +1,13 @@
 """Records and reports on a million games, beside counting a leaderboard from the games.
 
-Every game is a duel in one server and one year: the worst case.
+Every game is a duel in one server and one year: the worst case. It also has 100,000 daily puzzles.
 """
 
 import asyncio
 import random
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,8 +15,9 @@ from benchmarks.measure import spread
 from bot import Settings, create_bot
 from bot.db import FILE_NAME
 from bot.features.history.commands import OwnRecord
-from bot.features.history.reports import export
+from bot.features.history.export import export
 from bot.features.history.store import History
+from bot.features.history.weeks import SINCE_MONDAY, WEEK, WEEKS_SHOWN, Weeks, week_of
 from bot.features.moderation.service import Moderation
 from bot.features.moderation.store import Act
 from bot.features.ratings.commands import Leaderboards
@@ -26,6 +28,11 @@ from tests.sql import sql
 GAMES, PEOPLE, GUILD = 1_000_000, 50_000, 1
 NOW, YEAR = int(time.time()), 365 * 24 * 3600
 
+SEATS = " UNION ALL ".join(
+    f"SELECT {seat}_id AS user_id, ended_at - (ended_at + {SINCE_MONDAY}) % {WEEK} AS week"
+    " FROM games"
+    for seat in "xo"
+)
 FILL = [
     f"""WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {GAMES})
     INSERT INTO games (id, guild_id, channel_id, mode, variant_id, x_id, o_id, seed, language,
@@ -37,18 +44,25 @@ FILL = [
     """INSERT INTO ratings
     SELECT user_id, guild_id, 3, 25, 5, 3, abs(random() % 2000), wins, 0, losses FROM tallies""",
     "INSERT INTO names SELECT user_id, guild_id, 'player' || user_id FROM tallies",
+    f"INSERT INTO first_weeks SELECT {GUILD}, user_id, min(week) FROM ({SEATS}) GROUP BY user_id",
+    f"""INSERT INTO active_weeks SELECT DISTINCT {GUILD}, week, user_id FROM ({SEATS})
+    WHERE week > {week_of(NOW) - WEEKS_SHOWN * WEEK}""",
+    """INSERT INTO solvers
+    SELECT guild_id, ended_at / 86400, x_id, ended_at, 1 FROM games WHERE id % 10 = 0""",
 ]
+NEW_FROM_THE_GAMES = f"""SELECT first, count(*)
+FROM (SELECT min(week) AS first FROM ({SEATS}) GROUP BY user_id) GROUP BY first"""
 FROM_THE_GAMES = """SELECT iif(winner = 'X', x_id, o_id), count(*) FROM games
 WHERE guild_id = 1 AND winner IS NOT NULL GROUP BY 1 ORDER BY 2 DESC LIMIT 10"""
 
 
 async def timed(name, work, runs=200):
-    times = []
+    times, cpu = [], time.process_time()
     for _ in range(runs):
         start = time.perf_counter()
         await work()
         times.append(time.perf_counter() - start)
-    print(f"{name}: {spread(times)}")
+    print(f"{name}: {spread(times)}; CPU {(time.process_time() - cpu) / runs * 1000:.1f} ms each")
 
 
 async def main(folder):
@@ -70,7 +84,10 @@ async def main(folder):
         await timed("leaderboard, first page", lambda: leaders.view(someone(), 0, 3, 0))
         await timed("leaderboard, last page", lambda: leaders.view(someone(), 0, 3, PEOPLE))
         await timed("history", lambda: part(OwnRecord).history(someone()))
-        await timed("games by day", lambda: part(History).days(GUILD), 5)
+        activities = [activity.query for activity in bot.app.declared.activities]
+        await timed("members by week", lambda: part(Weeks).of(GUILD, activities), 5)
+        by_games = partial(asyncio.to_thread, sql, database, NEW_FROM_THE_GAMES)
+        await timed("new members, from the games", by_games, 3)
         await timed("export of 10 MB", lambda: export(part(History), GUILD, 10 << 20), 3)
         act = part(Moderation).carry_out
         await timed("off the rankings", lambda: act(1, GUILD, 1, 2, Act.UNRANK), 1)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PIL import Image, ImageDraw
 
-from bot.pictures.canvas import GREY, OVERSAMPLE, PAPER, TILE, font
+from bot.pictures.canvas import GREY, INK, OVERSAMPLE, PAPER, TILE, font
 
 WIDTH, HEIGHT = 640 * OVERSAMPLE, 340 * OVERSAMPLE
 LEFT, TOP, RIGHT, BOTTOM = (n * OVERSAMPLE for n in (84, 24, 640 - 40, 340 - 48))
@@ -25,6 +25,10 @@ class Chart:
 
     def point(self, x: float, y: float) -> tuple[float, float]:
         return LEFT + (RIGHT - LEFT) * x / self._across, BOTTOM - (BOTTOM - TOP) * y / self._up
+
+    def label_above(self, x: float, y: float, label: str) -> None:
+        across, down = self.point(x, y)
+        self.pen.text((across, down - GAP / 2), label, INK, font(TEXT), anchor="ms")
 
     def label_below(self, x: float, label: str) -> None:
         self.pen.text((self.point(x, 0)[0], BOTTOM + GAP), label, GREY, font(TEXT), anchor="mt")

@@ -4,6 +4,7 @@ import pytest
 
 from bot.ai import moves
 from engine import Board, SelfPlayLog
+from tests.features.history.figures import ai_figures
 from tests.messages import button_id, labels, position, text
 from tests.world import private
 
@@ -49,7 +50,7 @@ async def test_a_retrain_is_audited_and_leaves_the_other_log(world):
     poor = await world.ask(world.admin, "ttt-admin retrain", board="5x5", games=10, seed=1)
     assert "Turned down" in poor
     assert world.sql("SELECT id FROM logs WHERE variant_id = 3") == small
-    assert "**5×5:** 32,000" in await world.ask(world.admin, "ttt-admin status")
+    assert "**5×5:** 32,000" in await ai_figures(world)
 
 
 @pytest.mark.parametrize("slow", ["choose_move", "generate"])

@@ -20,6 +20,7 @@ from engine import UltimateBoard
 from engine.learning.taught import TaughtNetwork
 from engine.variants import BY_KEY
 from tests.boards.ultimate import X_WINS_THE_TOP_LEFT, coloured, grid, play, where
+from tests.features.history.figures import ai_figures
 from tests.games.made import against_ai
 from tests.messages import alt_text, button_id, cells, face, game_id, labels, open_buttons, text
 from tests.world import private
@@ -180,7 +181,7 @@ async def test_a_challenger_that_wins_goes_live_while_games_go_on(world):
     assert world.sql("SELECT length(moves) FROM games") == [(3,)]
     assert "The network of round 4 is live" in private(report)
     await world.restart()
-    assert "network of round 4" in await world.ask(world.admin, "ttt-admin status")
+    assert "network of round 4" in await ai_figures(world)
 
 
 @pytest.mark.logs_errors

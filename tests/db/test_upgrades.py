@@ -12,6 +12,7 @@ from bot.database_url import DatabaseUrl
 from bot.db import FILE_NAME, migrations, postgres_database
 from bot.db.sqlite import schema
 from bot.errors import StoreError
+from tests.features.history.figures import ai_figures
 from tests.invariants import check_database
 from tests.messages import button_id, labels, position, text
 from tests.released import FIXTURES, move_to_postgres, open_released_world
@@ -39,7 +40,7 @@ def add_migration(monkeypatch, script):
 async def test_a_released_database_plays_on(dump, tmp_path, postgres):
     async with open_released_world(tmp_path, dump.name, postgres=postgres) as (world, messages):
         ((game_id,),) = world.sql("SELECT id FROM games WHERE level = 'hard'")
-        status = await world.ask(world.admin, "ttt-admin status")
+        status = await ai_figures(world)
         assert "12 random games" in status
         assert ("network of round 77" in status) == ("networks" in dump.read_text(encoding="utf-8"))
         assert "**People** · 1 won" in await world.ask(world.alice, "ttt stats")

@@ -5,12 +5,11 @@ from functools import partial
 
 import discord
 
-from bot.ai import Ai
 from bot.chat.parts import View, card
 from bot.chat.reply import Reply
 from bot.errors import Refusal
 from bot.features import Charted, Feature
-from bot.features.history.reports import activity_chart, export, export_view, status_view
+from bot.features.history.export import export, export_view
 from bot.features.history.store import History
 from bot.features.history.views import confirm_erase_view, history_view, replay_view, stats_view
 from bot.features.ratings.store import Ratings
@@ -72,7 +71,8 @@ class OwnRecord:
         await self._post_replay(reply, reply.t, game_id, private=True)
 
     async def share_replay(self, reply: Reply, game_id: int, *_: int) -> None:
-        await self._access.check(request := await reply.caller.request())
+        """In any channel, since that is where others hear of the game."""
+        await self._access.check_player(request := await reply.caller.request())
         await self._post_replay(reply, texts_for(request.language), game_id, private=False)
 
     async def _post_replay(self, reply: Reply, t: Texts, game_id: int, *, private: bool) -> None:
@@ -88,28 +88,9 @@ class OwnRecord:
 
 @dataclass(frozen=True)
 class ServerRecord:
-    """What admins can learn of their server's games, and of the AI that plays in them."""
+    """What admins can take away of their server's games."""
 
     _history: History
-    _games: Games
-    _ai: Ai
-    _painter: Painter
-    _everyone: Feature
-
-    async def status(self, reply: Reply) -> View:
-        ai, others = self._ai, dict(self._everyone.activities)
-        days = await self._history.days(reply.guild_id, others.values())
-        await ai.models.refresh()
-        return status_view(
-            reply.t,
-            await ai.models.stored(),
-            await ai.networks.in_use(),
-            ai.moves.backend,
-            await self._games.count_open(reply.guild_id),
-            ai.training.progress,
-            days,
-            {key: await self._history.count(reply.guild_id, others[key]) for key in others},
-        ).with_file(await self._painter.paint(partial(activity_chart, days), reply.asker))
 
     async def export(self, reply: Reply) -> View:
         most = min(reply.interaction.filesize_limit, LARGEST_EXPORT)

@@ -1,10 +1,8 @@
 """Reading the games that have a result."""
 
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from bot.clock import DAY, Clock
 from bot.db.database import Database, Row
 from bot.db.salvage import check_records, read_record
 from bot.features.history.tallies import TALLIES, Tally
@@ -13,7 +11,6 @@ from bot.games.store import Games
 from bot.paging import Page
 
 CHUNK = 1000
-DAYS_SHOWN = 28
 GAMES_SHOWN = 4
 """Each has a row of buttons, so more would not fit a phone's screen."""
 _HAS_RESULT = "ending IN ('line', 'draw', 'resigned', 'timeout', 'agreed')"
@@ -30,20 +27,6 @@ _RESULTS = f"""
     LEFT JOIN names AS o ON o.user_id = o_id AND o.guild_id = games.guild_id
     WHERE games.guild_id = :guild AND ended_at IS NOT NULL AND (ended_at, id) < (:ended_at, :id)
     AND {_HAS_RESULT} ORDER BY ended_at DESC, id DESC LIMIT :limit"""
-_SEATS = " UNION ALL ".join(
-    f"SELECT ended_at - ended_at % {DAY} AS begins_at, nullif({seat}_id, 0) AS player,"
-    f" {int(seat == 'x')} AS results FROM games"
-    f" WHERE guild_id = :guild AND ended_at >= :since AND {_HAS_RESULT}"
-    for seat in "xo"
-)
-
-
-class Day(NamedTuple):
-    """The results of one day, in games or anything else, and the people who got them."""
-
-    begins_at: int
-    results: int = 0
-    players: int = 0
 
 
 @dataclass(frozen=True)
@@ -52,7 +35,6 @@ class History:
 
     _db: Database
     _games: Games
-    _clock: Clock
 
     async def of(self, user_id: int, guild_id: int, page: int) -> Page[Game]:
         source, order = f"({_THEIRS}) AS theirs", "ended_at DESC, id DESC"
@@ -74,26 +56,3 @@ class History:
         while rows := await self._db.read_slowly(_RESULTS, guild=guild_id, limit=CHUNK, **last):
             yield rows
             last = {name: rows[-1][name] for name in last}
-
-    async def days(self, guild_id: int, others: Iterable[str] = ()) -> list[Day]:
-        """Every one of the last days in UTC, up to today. `others` are activities' queries."""
-        since = self._first_day()
-        beside = (f"SELECT at - at % {DAY}, user_id, 1 FROM ({query}) AS other" for query in others)
-        rows = await self._db.read_slowly(
-            "SELECT begins_at, sum(results), count(DISTINCT player)"
-            f" FROM ({' UNION ALL '.join([_SEATS, *beside])}) AS seats GROUP BY begins_at",
-            guild=guild_id,
-            since=since,
-        )
-        found = {at: Day(at, results, players) for at, results, players in rows}
-        return [found.get(at, Day(at)) for at in range(since, since + DAYS_SHOWN * DAY, DAY)]
-
-    async def count(self, guild_id: int, query: str) -> int:
-        """One activity's results in those days."""
-        ((count,),) = await self._db.read_slowly(
-            f"SELECT count(*) FROM ({query}) AS other", guild=guild_id, since=self._first_day()
-        )
-        return int(count)
-
-    def _first_day(self) -> int:
-        return (self._clock.now() // DAY - DAYS_SHOWN + 1) * DAY

@@ -3,15 +3,13 @@
 import csv
 import io
 import re
-from unittest.mock import patch
 
 import pytest
 from PIL import Image
 
 from bot.clock import DAY
-from bot.features.history import commands
-from bot.features.history.reports import _as_csv, _as_text
-from tests.messages import button_id, buttons, labels, text
+from bot.features.history.export import _as_csv, _as_text
+from tests.messages import alt_text, button_id, buttons, labels, text
 from tests.world import private
 
 
@@ -78,16 +76,47 @@ def test_a_rarer_separator_makes_no_formula_either(name, written):
     assert _as_text(name) == written
 
 
-async def test_status_counts_games_and_players_by_day(world):
+async def test_status_counts_members_by_week_even_when_their_games_are_deleted(world):
     await world.beat(world.alice, world.bob)
     await world.resign(world.alice, await world.start())
-    await world.wait(2 * DAY)
-    await world.resign(world.carol, await world.start(world.carol))
-    with patch.object(commands, "activity_chart", wraps=commands.activity_chart) as chart:
-        status = (await world.slash(world.admin, "ttt-admin status")).response
-    assert [day[1:] for day in chart.call_args.args[0][-4:]] == [(0, 0), (2, 2), (0, 0), (1, 1)]
-    assert "last 28 days:** 3" in text(status)
+    await world.wait(4 * DAY)  # From Thursday to Monday.
+    await world.beat(world.alice, world.carol)
+    await world.restart(keep_days=1, down_for=7 * DAY)
+    assert world.endings() == []
+    await world.resign(world.bob, await world.start(world.bob))
+    status = (await world.slash(world.admin, "ttt-admin status")).response
+    assert text(status).splitlines()[1:3] == [
+        "**This week so far** · 1 active: 0 new, 1 returning",
+        "**Last week** · 2 active: 1 new, 1 returning",
+    ]
+    assert "; Dec 29, 2025 · 2 active: 2 new, 0 returning; Jan 5" in alt_text(status)
     assert world.attachment(status).startswith(b"\x89PNG")
+    await world.click(world.admin, status, "The AI's figures")
+    assert ("random games" in text(status), status.attachments) == (True, [])
+
+    await world.wait(42 * DAY)
+    assert world.sql("SELECT * FROM active_weeks") == []
+    await world.resign(world.alice, await world.start())
+    await world.click(world.admin, status, "Back")
+    assert "so far** · 1 active: 0 new, 1 returning" in text(status)
+
+
+@pytest.mark.one_database
+async def test_a_replay_is_shared_in_any_channel_by_whoever_may_play(world):
+    await world.beat(world.alice, world.bob)
+    await world.configure(channel=world.channel)
+    lounge = world.guild.create_text_channel("lounge")
+
+    async def share(who):
+        listing = (await world.slash(who, "ttt history", lounge)).response
+        replay = (await world.click(who, listing, "Replay")).response
+        return await world.click(who, replay, "Post here")
+
+    assert not (await share(world.alice)).response.ephemeral
+    await world.act_on(world.bob, "Bar")
+    assert "barred" in private(await share(world.bob))
+    await world.configure(role=world.guild.create_role("players"))
+    assert "one of these roles" in private(await share(world.alice))
 
 
 async def test_the_export_keeps_names_as_text_and_holds_only_this_server(world, monkeypatch):

@@ -7,6 +7,7 @@ from bot.ai import training
 from bot.cli.train import train
 from engine import SelfPlayLog
 from engine.variants import DEFAULT_VARIANT
+from tests.features.history.figures import ai_figures
 from tests.messages import button_id, position, text
 from tests.sql import refuse_writes
 from tests.world import private
@@ -58,7 +59,7 @@ async def test_so_it_is_for_events_and_moderation(world):
 async def test_the_applications_owner_is_an_operator(world):
     open_to_everyone(world)
     world.env.bot.application.owner = discord.Object(world.bob.id)
-    assert "Network" in private(await world.slash(world.bob, "ttt-admin status"))
+    assert "Network" in await ai_figures(world, world.bob)
 
 
 async def test_admin_commands_refuse_in_a_dm(world):
@@ -108,7 +109,7 @@ async def test_a_retrain_that_outlives_its_token_reports_by_dm(world, monkeypatc
 async def test_status_shows_the_log_the_back_end_and_the_games(world):
     await world.start()
     await world.env.create_user("dave").slash("tictactoe")
-    status = private(await world.slash(world.admin, "ttt-admin status"))
+    status = await ai_figures(world)
     assert "32,000 random games" in status
     assert world.app.ai.moves.backend in status.lower()
     assert "1 in this server, 2 in all" in status

@@ -38,8 +38,10 @@ class Status:
         return card(
             lines(
                 f"### {t('status.members')}",
-                f"**{t('status.this_week')}** · {_counts(t, weeks[-1])}",
-                f"**{t('status.last_week')}** · {_counts(t, weeks[-2])}",
+                f"**{t('status.this_week')}**",
+                _counts(t, weeks[-1]),
+                f"**{t('status.last_week')}**",
+                _counts(t, weeks[-2]),
             ),
             picture("; ".join(f"{t.date(_monday(week))} · {_counts(t, week)}" for week in weeks)),
             "-# " + t("status.meaning"),

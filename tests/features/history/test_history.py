@@ -85,10 +85,8 @@ async def test_status_counts_members_by_week_even_when_their_games_are_deleted(w
     assert world.endings() == []
     await world.resign(world.bob, await world.start(world.bob))
     status = (await world.slash(world.admin, "ttt-admin status")).response
-    assert text(status).splitlines()[1:3] == [
-        "**This week so far** · 1 active: 0 new, 1 returning",
-        "**Last week** · 2 active: 1 new, 1 returning",
-    ]
+    assert "so far**\n1 active: 0 new, 1 returning" in text(status)
+    assert "Last week**\n2 active: 1 new, 1 returning" in text(status)
     assert "; Dec 29, 2025 · 2 active: 2 new, 0 returning; Jan 5" in alt_text(status)
     assert world.attachment(status).startswith(b"\x89PNG")
     await world.click(world.admin, status, "The AI's figures")
@@ -98,7 +96,7 @@ async def test_status_counts_members_by_week_even_when_their_games_are_deleted(w
     assert world.sql("SELECT * FROM active_weeks") == []
     await world.resign(world.alice, await world.start())
     await world.click(world.admin, status, "Back")
-    assert "so far** · 1 active: 0 new, 1 returning" in text(status)
+    assert "so far**\n1 active: 0 new, 1 returning" in text(status)
 
 
 @pytest.mark.one_database

@@ -211,11 +211,11 @@ async def test_three_days_of_puzzles_count_in_stats_and_status(world):
     assert ("2 solved, 1 failed · streak 2 (best 2)" in own, "No finished" in own) == (True, False)
     seen = await world.ask(world.bob, "ttt stats", member=world.alice)
     assert seen.endswith("2 solved, 1 failed")
-    assert "so far** · 1 active: 1 new," in await world.ask(world.admin, "ttt-admin status")
+    assert "so far**\n1 active: 1 new," in await world.ask(world.admin, "ttt-admin status")
     await world.wait(7 * DAY)
     await world.beat(world.alice, world.bob)
     status = await world.ask(world.admin, "ttt-admin status")
-    assert "so far** · 2 active: 1 new, 1 returning" in status
+    assert "so far**\n2 active: 1 new, 1 returning" in status
 
 
 async def test_a_stored_puzzle_stands_and_a_slower_win_in_it_is_accepted(world):

@@ -27,6 +27,7 @@ SPARE_LOGINS = 0.05
 """This share of the day's logins is left for more shards, and for reconnecting."""
 
 OnJoin = Callable[[discord.Guild], Awaitable[None]]
+"""It is called before the membership is stored, so it can tell whether the server is new."""
 
 
 class Listeners(NamedTuple):
@@ -107,9 +108,11 @@ class Connection(discord.AutoShardedClient):
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self._places.change(Place(guild.id), is_open=True)
         self._places.after_return(guild)
-        await self._to.retention.set_membership([guild.id], is_member=True)
-        for listener in self._to.on_join:
-            await listener(guild)
+        try:
+            for listener in self._to.on_join:
+                await listener(guild)
+        finally:
+            await self._to.retention.set_membership([guild.id], is_member=True)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self._places.change(Place(guild.id), is_open=False)

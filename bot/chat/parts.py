@@ -24,6 +24,7 @@ Component = dict[str, Any]
 PICTURE = "board.png"
 """A message has one file at most, so every still picture has this name."""
 LONGEST_DESCRIPTION = 1024
+MOST_OPTIONS = 25
 
 ACTION_ROW = ComponentType.action_row.value
 BUTTON = ComponentType.button.value
@@ -157,13 +158,16 @@ class ButtonId(NamedTuple):
     def custom_id(self) -> str:
         return f"ttt:1:{self.action}:{self.subject}:{self.context}:{self.value}"
 
-    def select(self, options: Iterable[tuple[object, str]], chosen: object) -> Component:
+    def select(
+        self, options: Iterable[tuple[object, str]], chosen: object, placeholder: str | None = None
+    ) -> Component:
         """A row with a menu of values and their labels. Its handler reads `Reply.chosen`."""
         listed = [
             discord.SelectOption(label=label, value=str(value), default=value == chosen)
             for value, label in options
         ]
-        return row(dict(ui.Select(custom_id=self.custom_id, options=listed).to_component_dict()))
+        menu = ui.Select[View](custom_id=self.custom_id, options=listed, placeholder=placeholder)
+        return row(dict(menu.to_component_dict()))
 
     def channel_select(self, placeholder: str, chosen: int | None) -> Component:
         kinds = [discord.ChannelType.text, discord.ChannelType.news]

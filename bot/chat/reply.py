@@ -87,6 +87,12 @@ class Reply:
         values = cast(dict[str, list[str]], self.interaction.data).get("values")
         return values[0] if values else None
 
+    @property
+    def chosen_channels(self) -> list[int]:
+        """Those that Discord itself vouches for, which it does even where the bot is no member."""
+        resolved = cast(dict[str, dict[str, list[str]]], self.interaction.data).get("resolved", {})
+        return list(map(int, resolved.get("channels", ())))
+
     async def defer(self) -> None:
         """Stop Discord's three-second clock, unless an answer already has."""
         async with self._lock:

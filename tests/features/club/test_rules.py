@@ -58,7 +58,7 @@ def test_no_change_of_plan_brings_a_second_one(zone, hour, weekday, later):
         paused = schedule.replanned(plan._replace(is_running=False), now + later)
         assert paused.due(now + 99 * DAY) == []
         following = paused.replanned(plan, now + later).turns[period].next_at
-        assert plan.day_of(following) > plan.day_of(at + gap)  or following > at + gap > at
+        assert plan.day_of(following) > plan.day_of(at + gap) or following > at + gap > at
 
 
 @pytest.mark.parametrize(

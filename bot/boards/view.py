@@ -19,8 +19,18 @@ from engine.variants.ultimate import Ultimate
 LEVEL_CODES = ("easy", "medium", "hard", "master", "classic", "apprentice", "auto")
 """Posted buttons know a level by its place here, so this may grow but never change."""
 
+MOST_COMPONENTS = 40
+"""Discord's limit for a message, which a finished game on 5×5 can reach."""
+
 _SQUARE = Layout()
 _OWN: dict[int, Layout] = {Ultimate.id: UltimateLayout()}
+
+
+class Tip(NamedTuple):
+    """A button that ends the last row if there is room for it, and else this note."""
+
+    button: Component
+    note: str
 
 
 class Extras(NamedTuple):
@@ -31,6 +41,7 @@ class Extras(NamedTuple):
     note: str | None = None
     buttons: Sequence[Component] = ()
     second_row: Sequence[Component] = ()
+    tip: Tip | None = None
 
 
 OnBoard = Callable[[Texts, Game], Extras | Awaitable[Extras | None] | None]
@@ -47,6 +58,19 @@ async def extras_for(game: Game, on_board: Sequence[OnBoard]) -> list[Extras]:
 
 
 def board_view(game: Game, extras: Sequence[Extras]) -> View:
+    for tip in [each.tip for each in extras if each.tip]:
+        has_two_rows = any(each.second_row for each in extras)
+        added = Extras(second_row=[tip.button]) if has_two_rows else Extras(buttons=[tip.button])
+        fits = _size(_card(game, [*extras, added]).to_components()) <= MOST_COMPONENTS
+        extras = [*extras, added if fits else Extras(note=tip.note)]
+    return _card(game, extras)
+
+
+def _size(components: Sequence[Component]) -> int:
+    return sum(1 + _size(each.get("components", ())) for each in components)
+
+
+def _card(game: Game, extras: Sequence[Extras]) -> View:
     t, layout, scene = texts_for(game.look.language), layout_of(game.variant), scene_of(game)
     badges, notes = "".join(each.badge for each in extras), [each.note for each in extras]
     buttons = [button for each in extras for button in each.buttons]

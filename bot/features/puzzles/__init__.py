@@ -6,18 +6,30 @@ The files here play a puzzle of either kind. The folders `daily` and `practice` 
 from bot.chat.job import Job
 from bot.chat.routing import SHARED_FOR, Button, Command
 from bot.clock import HOUR, MINUTE
-from bot.features import Activity, Feature
+from bot.features import Activity, Feature, Ranking, Routine
 from bot.features.puzzles.checks import PuzzleChecks
 from bot.features.puzzles.commands import cell_buttons
 from bot.features.puzzles.daily import views as daily_views
 from bot.features.puzzles.daily.commands import DailyCommands
+from bot.features.puzzles.daily.pointer import Pointer
+from bot.features.puzzles.daily.post import DailyPost
 from bot.features.puzzles.daily.service import DailyPuzzles
-from bot.features.puzzles.daily.store import ATTEMPTS, FINISHED, PUZZLES, SOLVERS, SPENT_TRIES
+from bot.features.puzzles.daily.store import (
+    ATTEMPTS,
+    FINISHED,
+    PUZZLES,
+    RANKED,
+    SOLVERS,
+    SPENT_TRIES,
+)
+from bot.features.puzzles.naming import NAMING, Naming
 from bot.features.puzzles.practice import views as practice_views
 from bot.features.puzzles.practice.commands import BOARD_CHOICES, PracticeCommands
 from bot.features.puzzles.practice.store import MISSED_WINS, PRACTICE, STOCK
 from bot.features.puzzles.practice.supply import Supply
+from bot.features.puzzles.store import PUZZLED, PUZZLERS
 from bot.games.names import Names
+from bot.games.occasion import Period
 from bot.games.retention import Erasure
 
 EACH_PUZZLE = 0.1
@@ -27,10 +39,13 @@ EACH_PUZZLE = 0.1
 def feature(
     daily: DailyCommands,
     dailies: DailyPuzzles,
+    post: DailyPost,
+    pointer: Pointer,
     practice: PracticeCommands,
     supply: Supply,
     checks: PuzzleChecks,
     names: Names,
+    naming: Naming,
 ) -> Feature:
     supplying = Job(supply.work, MINUTE)
     supply.wake = supplying.wake
@@ -40,7 +55,8 @@ def feature(
             Command("ttt practice", practice.show, {"board": BOARD_CHOICES}),
         ],
         buttons=[
-            Button("puzzle", daily.open),
+            Button(daily_views.OPEN, daily.open),
+            Button(NAMING, naming.choose),
             Button("sharepuzzle", daily.share, once_in=SHARED_FOR),
             *cell_buttons(daily_views.PREFIX, daily.play),
             Button(practice_views.NEXT, practice.next, cost=EACH_PUZZLE),
@@ -48,10 +64,13 @@ def feature(
             *cell_buttons(practice_views.PREFIX, practice.play),
         ],
         jobs=[Job(dailies.tidy, HOUR), supplying],
+        routines=[Routine(Period.DAILY, post.write)],
         on_start=[names.on_start],
+        on_board=[pointer.extras],
         in_record=[daily.record, practice.record],
-        activities=[Activity("puzzle.activity", FINISHED)],
+        activities=[Activity("puzzle.activity", query) for query in (FINISHED, PUZZLED)],
+        rankings=[Ranking("puzzles", RANKED, per_board=False)],
         checks=[checks.check_daily, checks.check_practice],
-        tables=[PUZZLES, ATTEMPTS, SOLVERS, SPENT_TRIES, PRACTICE, MISSED_WINS, STOCK],
+        tables=[PUZZLES, ATTEMPTS, SOLVERS, SPENT_TRIES, PRACTICE, MISSED_WINS, STOCK, PUZZLERS],
         erasures=[Erasure(dailies.before_erasing)],
     )

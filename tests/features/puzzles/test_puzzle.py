@@ -157,7 +157,7 @@ async def test_monday_morning_and_tuesday_evening_in_california_keep_a_streak(wo
     assert "still counts for your streak" in text(wednesdays)
     tuesdays = (await world.click(world.alice, wednesdays, YESTERDAYS)).response
     await solve(world, world.alice, message=tuesdays)
-    assert ("streak 3" in text(tuesdays), labels(tuesdays)) == (True, ["Post here"])
+    assert ("streak 3" in text(tuesdays), labels(tuesdays)) == (True, ["Post here", "Hide my name"])
     assert f"<t:{(world.now() // DAY + 1) * DAY}:R>" in text(tuesdays)
 
 
@@ -210,7 +210,7 @@ async def test_three_days_of_puzzles_count_in_stats_and_status(world):
     own = await world.ask(world.alice, "ttt stats")
     assert ("2 solved, 1 failed · streak 2 (best 2)" in own, "No finished" in own) == (True, False)
     seen = await world.ask(world.bob, "ttt stats", member=world.alice)
-    assert seen.endswith("2 solved, 1 failed")
+    assert seen.endswith("2 solved, 1 failed · streak 2 (best 2)")
     assert "so far**\n1 active: 1 new," in await world.ask(world.admin, "ttt-admin status")
     await world.wait(7 * DAY)
     await world.beat(world.alice, world.bob)

@@ -49,7 +49,7 @@ async def test_a_win_offers_the_next_level(world, level, offered):
     world.script_ai(3, 4)
     board = await world.start(level=level)
     await world.play_out(world.alice, board)
-    assert ("best possible" in text(board), labels(board)[-2]) == (False, f"Play {offered}")
+    assert ("best possible" in text(board), labels(board)[-3]) == (False, f"Play {offered}")
 
 
 async def test_a_double_tap_on_play_starts_one_game(world):

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+import discord
+
 from bot.chat.reply import Reply
 from bot.errors import Refusal
 from bot.features.puzzles.commands import Sheets
 from bot.features.puzzles.daily.service import DailyPuzzles
 from bot.features.puzzles.daily.views import daily_sheet, record_text, shared_result_view
 from bot.features.puzzles.service import Move, Pick
-from bot.games.access import Access
 from bot.i18n import texts_for
 
 
@@ -17,17 +18,17 @@ class DailyCommands:
     """Its buttons name only the day, so each acts on the attempt of whoever clicks."""
 
     _puzzles: DailyPuzzles
-    _access: Access
     _sheets: Sheets
 
     async def show(self, reply: Reply) -> None:
         await self.open(reply, 0)
 
     async def open(self, reply: Reply, day: int, *_: int) -> None:
-        """Day 0 stands for today."""
-        request = await reply.caller.request()
-        shown = await self._puzzles.open(request, day or self._puzzles.today)
-        await self._sheets.send(reply, request, daily_sheet(reply.t, shown), reply.post)
+        """Day 0 stands for today. So does one that is not open, as on an old daily post."""
+        request, is_open = await reply.caller.request(), day in self._puzzles.open_days
+        shown = await self._puzzles.open(request, day if is_open else self._puzzles.today)
+        sheet = daily_sheet(reply.t, shown, instead=day not in (0, shown.day))
+        await self._sheets.send(reply, request, sheet, reply.post)
 
     async def play(self, reply: Reply, day: int, click: Move | Pick) -> None:
         request = await reply.caller.request()
@@ -35,13 +36,23 @@ class DailyCommands:
         await self._sheets.send(reply, request, daily_sheet(reply.t, shown), reply.show)
 
     async def share(self, reply: Reply, day: int, *_: int) -> None:
-        self._access.check_channel(request := await reply.caller.request())
+        """Also outside the channels for games, where it may bring new players."""
+        request = await reply.caller.request()
         shown = await self._puzzles.open(request, day)
         if not shown.attempt.is_over:
             raise Refusal("not_over")
+        if not _may_write_here(reply.interaction):
+            raise Refusal("read_only")
         t, colour = texts_for(request.language), request.settings.colour
         await reply.post(shared_result_view(t, shown, reply.user_id, colour), private=False)
 
     async def record(self, reply: Reply, user_id: int) -> str | None:
         own = user_id == reply.user_id
         return record_text(reply.t, await self._puzzles.record(user_id, reply.guild_id, own=own))
+
+
+def _may_write_here(interaction: discord.Interaction) -> bool:
+    """A daily post's button also works in a channel that members can only read."""
+    granted, in_thread = interaction.permissions, isinstance(interaction.channel, discord.Thread)
+    may_send = granted.send_messages_in_threads if in_thread else granted.send_messages
+    return may_send or not interaction.guild_id

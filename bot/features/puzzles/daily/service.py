@@ -4,7 +4,7 @@ That is the afternoon for some, so each puzzle stays open until the end of the n
 """
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import NamedTuple
@@ -14,15 +14,17 @@ from bot.clock import DAY, Clock
 from bot.db.database import Execute
 from bot.errors import Refusal
 from bot.features.puzzles.daily.rules import Streak, streak_of
+from bot.features.puzzles.daily.solvers import Solved, Solvers
 from bot.features.puzzles.daily.store import DailyTables
 from bot.features.puzzles.rules import Attempt
 from bot.features.puzzles.service import Move, Pick, Referee
+from bot.features.puzzles.store import Puzzlers
 from bot.games.access import Access, Request
 from bot.games.names import Names
 from engine.puzzle import Puzzle
 from engine.puzzle.daily import puzzle_for, variant_for
 
-SOLVERS_SHOWN = 10
+DAYS_OPEN = 2
 
 
 class DailyCard(NamedTuple):
@@ -32,10 +34,10 @@ class DailyCard(NamedTuple):
     puzzle: Puzzle
     attempt: Attempt
     streak: Streak
-    first_solvers: list[int]
-    names: dict[int, str]
-    solvers: int
-    """This many have solved it in the server that it is shown in."""
+    solved: Solved
+    """In the server that it is shown in, once the attempt is over."""
+    is_named: bool | None
+    """Whether lists may name them. None in a DM, and until the attempt is over."""
     today: int
     next_at: int
     other_day: int | None
@@ -47,7 +49,7 @@ class DailyCard(NamedTuple):
 class Record(NamedTuple):
     solved: int
     failed: int
-    streak: Streak | None = None
+    streak: Streak
 
 
 def date_of(day: int) -> date:
@@ -59,6 +61,8 @@ class DailyPuzzles:
     """Makes each day's puzzle when it is first asked for, and keeps people's attempts at it."""
 
     _tables: DailyTables
+    _solvers: Solvers
+    _puzzlers: Puzzlers
     _referee: Referee
     _access: Access
     _names: Names
@@ -90,11 +94,15 @@ class DailyPuzzles:
         return [puzzle for day in self.open_days if (puzzle := await self._tables.get(day))]
 
     async def record(self, user_id: int, guild_id: int, *, own: bool) -> Record:
-        """Others see only what was played in their server, which makes no streak."""
-        if not own:
-            return _count(await self._tables.results_in(guild_id, user_id))
-        results = await self._tables.results(user_id)
-        return _count(results)._replace(streak=streak_of(results, self.today))
+        """Others see only what was played in their server."""
+        tables = self._tables
+        results = await (tables.results(user_id) if own else tables.results_in(guild_id, user_id))
+        solved = sum(results.values())
+        return Record(solved, len(results) - solved, streak_of(results, self.today))
+
+    async def have_tried(self, people: Iterable[int]) -> bool:
+        """Whether all of them have made a move in today's."""
+        return await self._tables.have_tried(people, self.today)
 
     async def before_erasing(self, execute: Execute, user_id: int) -> None:
         await self._tables.keep_spent_tries(execute, user_id, self.open_days)
@@ -110,6 +118,7 @@ class DailyPuzzles:
         await self._access.check_player(request)
         if day not in self.open_days:
             raise Refusal("old_puzzle")
+        await self._puzzlers.note(request)
         puzzle = await self._tables.get(day) or await self._make(day)
         return puzzle, await self._tables.attempt(request.user_id, day, puzzle)
 
@@ -134,18 +143,16 @@ class DailyPuzzles:
             await self._add_result(request, day, solved=True)
         line = await self._referee.answer(request, puzzle, attempt)
         results = await self._tables.results(request.user_id)
-        first, count = await self._tables.solvers(guild_id, day, SOLVERS_SHOWN)
+        solved, is_named = Solved(), None
+        if attempt.is_over and guild_id:
+            solved = await self._solvers.of(request, day)
+            is_named = not await self._names.unnamed([request.user_id])
         yesterday, today = self.open_days
         other_day = yesterday if day == today else today
         return DailyCard(
-            *(day, puzzle, attempt, streak_of(results, today)),
-            *(first, await self._names.of(guild_id, first), count),
+            *(day, puzzle, attempt, streak_of(results, today), solved, is_named),
             today=today,
             next_at=(today + 1) * DAY + self._clock.skew(),
             other_day=None if other_day in results else other_day,
             line=line,
         )
-
-
-def _count(results: Mapping[int, bool]) -> Record:
-    return Record(solved := sum(results.values()), len(results) - solved)

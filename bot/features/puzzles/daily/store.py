@@ -1,10 +1,15 @@
 """Each day's puzzle, people's attempts at it, and who has finished it in each server."""
 
+import asyncio
 from collections.abc import Callable, Iterable
 
+from bot.clock import DAY
+from bot.concurrency.batch import Batch
 from bot.db.database import Database, Execute
 from bot.db.tables import Table, digest, person_lock
 from bot.features.puzzles.rules import MISS, MOST_MISSES, Attempt
+from bot.features.puzzles.store import SINCE
+from bot.games.names import MAY_BE_NAMED
 from engine.puzzle import Puzzle
 
 PUZZLES = Table("puzzles", ("day",))
@@ -12,7 +17,17 @@ ATTEMPTS = Table("attempts", ("user_id", "day"), personal=True)
 SOLVERS = Table("solvers", ("guild_id", "day", "user_id"), per_server=True, personal=True)
 SPENT_TRIES = Table("spent_tries", ("day", "player"))
 
-FINISHED = "SELECT at, user_id FROM solvers WHERE guild_id = :guild AND at >= :since"
+FINISHED = f"SELECT at, user_id FROM solvers WHERE {SINCE}"
+
+DAYS_RANKED = 30
+_MISSES = f"length(trail) - length(replace(trail, '{MISS}', ''))"
+RANKED = (
+    f"SELECT user_id, count(*) AS points, count(*) + coalesce(sum({_MISSES}), 0) AS played"
+    " FROM solvers LEFT JOIN attempts USING (user_id, day)"
+    f" WHERE guild_id = :guild AND day > :now / {DAY} - {DAYS_RANKED} AND solved = 1"
+    " GROUP BY user_id"
+)
+"""A day gives one point at most. A try counts wherever it was made, and a failure costs nothing."""
 
 
 class DailyTables:
@@ -20,6 +35,7 @@ class DailyTables:
 
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._has_tried = Batch(self._have_each_tried)
 
     async def get(self, day: int) -> Puzzle | None:
         rows = await PUZZLES.select(self._db.read, ", ".join(Puzzle._fields), day=day)
@@ -41,14 +57,16 @@ class DailyTables:
             await ATTEMPTS.upsert(execute, (*ATTEMPTS.key, *Attempt._fields), [row])
         return attempt
 
+    async def have_tried(self, people: Iterable[int], day: int) -> bool:
+        """Whether all of them have made a move in it. Every game that ends asks this."""
+        return all(await asyncio.gather(*(self._has_tried((who, day)) for who in people)))
+
     async def results(self, user_id: int) -> dict[int, bool]:
         """Whether they solved it, for each day on which they finished the puzzle anywhere."""
         rows = await self._db.read(
-            "SELECT day, moves_left FROM attempts WHERE user_id = :user"
-            " AND (moves_left = 0 OR length(trail) - length(replace(trail, :miss, '')) >= :most)",
+            "SELECT day, moves_left FROM attempts"
+            f" WHERE user_id = :user AND (moves_left = 0 OR {_MISSES} >= {MOST_MISSES})",
             user=user_id,
-            miss=MISS,
-            most=MOST_MISSES,
         )
         return {day: moves_left == 0 for day, moves_left in rows}
 
@@ -77,15 +95,36 @@ class DailyTables:
         await SPENT_TRIES.purge(self._db, "day < :day", day=before_day)
 
     async def solvers(self, guild_id: int, day: int, limit: int) -> tuple[list[int], int]:
-        """The first few, and how many there are."""
+        """The first few who may be named, and how many there are in all."""
         rows = await self._db.read(
-            "SELECT user_id, count(*) OVER () FROM solvers WHERE guild_id = :guild AND day = :day"
-            " AND solved = 1 ORDER BY at, user_id LIMIT :limit",
+            f"SELECT user_id, {MAY_BE_NAMED} AS is_named, count(*) OVER () FROM solvers"
+            " WHERE guild_id = :guild AND day = :day AND solved = 1"
+            " ORDER BY is_named DESC, at, user_id LIMIT :limit",
             guild=guild_id,
             day=day,
             limit=limit,
         )
-        return [user_id for user_id, _ in rows], rows[0][1] if rows else 0
+        return [user_id for user_id, is_named, _ in rows if is_named], rows[0][2] if rows else 0
+
+    async def streak_in(self, guild_id: int, today: int) -> int:
+        """Days in a row whose puzzle someone there solved. One that is still open ends no run."""
+        ((days,),) = await self._db.read(
+            "WITH RECURSIVE run (solved_on) AS ("
+            " SELECT max(day) FROM solvers WHERE guild_id = :guild AND solved = 1"
+            " AND day BETWEEN :last_closed AND :today"
+            " UNION ALL SELECT solved_on - 1 FROM run WHERE EXISTS (SELECT 1 FROM solvers"
+            " WHERE guild_id = :guild AND solved = 1 AND day = solved_on - 1)"
+            ") SELECT count(solved_on) FROM run",
+            guild=guild_id,
+            last_closed=today - 2,
+            today=today,
+        )
+        return int(days)
+
+    async def _have_each_tried(self, keys: list[tuple[int, int]]) -> list[bool]:
+        rows = await ATTEMPTS.select_each(self._db.read, (*ATTEMPTS.key, "trail"), keys)
+        tried = {(user_id, day) for user_id, day, trail in rows if trail}
+        return [key in tried for key in keys]
 
 
 async def _attempt(execute: Execute, user_id: int, day: int, puzzle: Puzzle) -> Attempt:

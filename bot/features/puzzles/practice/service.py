@@ -12,6 +12,7 @@ from bot.features.puzzles.practice.store import PracticeTables
 from bot.features.puzzles.practice.supply import Supply
 from bot.features.puzzles.rules import Attempt
 from bot.features.puzzles.service import Move, Pick, Referee
+from bot.features.puzzles.store import Puzzlers
 from bot.games.access import Access, Request
 from bot.games.store import Games
 from engine.puzzle import WAYS_TO_TURN, Puzzle, key_of
@@ -30,6 +31,7 @@ class PracticePuzzles:
 
     _tables: PracticeTables
     _daily: DailyPuzzles
+    _puzzlers: Puzzlers
     _referee: Referee
     _supply: Supply
     _access: Access
@@ -40,7 +42,7 @@ class PracticePuzzles:
 
         With no board, it is the one that they last practised.
         """
-        await self._access.check_player(request)
+        await self._admit(request)
         if variant_id is None:
             latest = (each.puzzle.variant_id for each in await self._tables.of(request.user_id))
             variant_id = next(latest, min(WITH_PUZZLES))
@@ -70,7 +72,7 @@ class PracticePuzzles:
         return PracticeCard(practice)
 
     async def play(self, request: Request, practice_id: int, click: Move | Pick) -> PracticeCard:
-        await self._access.check_player(request)
+        await self._admit(request)
         theirs = (each for each in await self._tables.of(request.user_id) if each.id == practice_id)
         if not (seen := next(theirs, None)):
             raise Refusal("old_practice")
@@ -81,7 +83,7 @@ class PracticePuzzles:
         return await self._card(request, seen)
 
     async def give_up(self, request: Request, practice_id: int) -> PracticeCard:
-        await self._access.check_player(request)
+        await self._admit(request)
         practice = await self._change(request, practice_id, Practice.given_up)
         return await self._card(request, practice)
 
@@ -89,6 +91,10 @@ class PracticePuzzles:
         """By board, for those on which a puzzle has counted."""
         boards = {each.puzzle.variant_id: each.progress for each in await self._tables.of(user_id)}
         return {board: each for board, each in sorted(boards.items()) if each.solved or each.failed}
+
+    async def _admit(self, request: Request) -> None:
+        await self._access.check_player(request)
+        await self._puzzlers.note(request)
 
     async def _not_to_give_away(self, user_id: int, variant_id: int) -> list[int]:
         """The keys of the open daily puzzles, and of the person's games that are under way."""

@@ -34,8 +34,8 @@ class ApprenticeCard:
         return await self._card(reply, reply.t, private=True)
 
     async def share(self, reply: Reply, *_: int) -> None:
-        """It may be posted wherever, and by whoever, a game may be started."""
-        await self._access.check(request := await reply.caller.request())
+        """Also outside the channels for games, where it may bring new players."""
+        await self._access.check_player(request := await reply.caller.request())
         view = await self._card(reply, texts_for(request.language), private=False)
         await reply.post(view, private=False)
 

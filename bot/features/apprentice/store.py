@@ -37,6 +37,21 @@ async def profile(
     return Profile(apprentice.name, apprentice.age, history, earned, [(w, n) for w, n in teachers])
 
 
+async def latest_milestone(
+    execute: Execute, place: int, since: int
+) -> tuple[str, int, str | None] | None:
+    """With when it was earned, and the apprentice's name. Of several in one game, the hardest."""
+    rows = await execute(
+        "SELECT milestone, earned_at, name FROM apprentice_milestones"
+        " JOIN apprentices USING (place) WHERE place = :place AND earned_at >= :since",
+        place=place,
+        since=since,
+    )
+    found = {milestone: (milestone, at, name) for milestone, at, name in rows}
+    hardest_first = (found[each] for each in reversed(MILESTONES) if each in found)
+    return max(hardest_first, key=lambda each: each[1], default=None)
+
+
 async def rename(execute: Execute, place: int, guild_id: int, name: str) -> None:
     await execute(
         "INSERT INTO apprentices VALUES (:place, :guild, :name, 0, x'')"

@@ -6,9 +6,10 @@ from discord import ButtonStyle
 
 from bot.boards.view import Extras, layout_of, play_button
 from bot.chat.parts import ButtonId, Component, View, card, lines, picture, row
+from bot.chat.people import as_text
 from bot.features.apprentice.rules import LEARNED, MILESTONES, Learned, Profile
 from bot.games.game import Game
-from bot.i18n import Texts
+from bot.i18n import RelativeTime, Texts
 from bot.pictures.canvas import GOLD, GREEN, as_png
 from bot.pictures.charts import LINE, Chart
 from engine.variant import APPRENTICE
@@ -39,6 +40,13 @@ def _lesson(t: Texts, game: Game, learned: Learned | None) -> str:
             where = layout_of(game.variant).place_of(t, game.board, cell)
             return t(f"lesson.{kind}", cell=cell + 1, place=where, number=number)
     return t("lesson.unfinished")
+
+
+def milestone_news(t: Texts, milestone: str, at: int, name: str | None) -> str:
+    kind = t("level.apprentice")
+    who = f"{as_text(name)} ({kind})" if name else kind
+    what = t("lesson.milestone", milestone=t(f"milestone.{milestone}"))
+    return f"🎓 **{who}** · {what} · {RelativeTime(at)}"
 
 
 def apprentice_view(t: Texts, profile: Profile, *, private: bool, is_admin: bool = False) -> View:

@@ -215,9 +215,10 @@ async def test_it_can_be_posted_and_played_from_there_by_anyone(world):
     board = (await world.click(world.bob, posted, "Play it")).response
     assert (f"<@{world.bob.id}>" in text(board), "(Apprentice)" in text(board)) == (True, True)
     await world.configure(channel=world.guild.create_text_channel("games"))
-    assert "games are played in" in private(
-        await world.click(world.alice, await card(world), "Post here")
-    )
+    outside = (await world.click(world.alice, await card(world), "Post here")).response
+    assert "games are played in" in private(await world.click(world.bob, outside, "Play it"))
+    await world.act_on(world.alice, "Bar")
+    assert "barred" in private(await world.click(world.alice, await card(world), "Post here"))
 
 
 @pytest.mark.one_database

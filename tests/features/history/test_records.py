@@ -90,7 +90,7 @@ async def test_erasing_a_record_leaves_no_trace_and_harms_nobody_else(world):
     await world.erase(world.alice)
     assert "1 won, 0 drawn, 1 lost" in await world.ask(world.bob, "ttt stats")
     assert await ranking(world) == ["bob"]
-    assert ("rematch" in text(board), labels(board)) == (False, [])
+    assert ("rematch" in text(board), labels(board)) == (False, ["Today's puzzle"])
     assert "can't have a rematch" in private(await world.press(world.bob, carrier, rematch))
 
 

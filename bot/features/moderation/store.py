@@ -12,6 +12,7 @@ from bot.errors import Refusal
 from bot.features.ratings import seasons
 from bot.features.ratings import store as ratings
 from bot.games.access import Person, Request
+from bot.games.titles import Titles
 from bot.paging import Page
 
 
@@ -63,8 +64,9 @@ _ACTS = "admin_acts WHERE guild_id = :guild AND (user_id = :user OR :everyone = 
 
 
 class ModerationTables:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, titles: Titles) -> None:
         self._db = db
+        self._titles = titles
         self._is_barred = Batch(partial(_are_barred, db.read))
 
     async def check_not_barred(self, request: Request, person: Person) -> None:
@@ -101,6 +103,8 @@ class ModerationTables:
                 await BARS.delete(execute, **bar)
                 await ratings.rank_again(execute, guild_id, user_id)
             await ADMIN_ACTS.upsert(execute, RecordedAct._fields, [act])
+            if act.act is not Act.BAR:
+                await self._titles.may_have_moved(execute, guild_id)
 
     async def acts(self, guild_id: int, user_id: int | None, page: int) -> Page[RecordedAct]:
         """Newest first. With no `user_id`, those about every member."""

@@ -14,6 +14,7 @@ from bot.games.ending import Consequence
 from bot.games.game import LOSS, Game
 from bot.games.rows import rewrite
 from bot.games.store import HAS_SEAT
+from bot.games.titles import Titles
 
 RATINGS = Table("ratings", ("user_id", "guild_id", "variant_id"), per_server=True, personal=True)
 MEETINGS = Table("meetings", (*RATINGS.key, "rival"), per_server=True, personal=True)
@@ -25,6 +26,7 @@ CHUNK = 2000
 @dataclass(frozen=True)
 class Ratings:
     _db: Database
+    _titles: Titles
 
     async def points(self, user_id: int, guild_id: int) -> dict[int, float]:
         """By variant ID."""
@@ -35,8 +37,9 @@ class Ratings:
         if not (game.is_duel and game.has_result):
             return None
         if rules.why_unrated(game):
-            return Consequence(_rate_all)  # It only notes why, which needs no lock.
-        return Consequence(_rate_all, [lock(game.guild_id), *map(person_lock, game.scores())])
+            return Consequence(self._rate_all)  # It only notes why, which needs no lock.
+        locks = [lock(game.guild_id), *map(person_lock, game.scores())]
+        return Consequence(self._rate_all, locks)
 
     async def locks_of(self, user_id: int) -> list[str]:
         rows = await RATINGS.select(self._db.read, "guild_id", user_id=user_id)
@@ -51,6 +54,12 @@ class Ratings:
 
     async def check(self, mend: bool) -> list[str]:
         return await check_records(self._db, RATINGS, Rating, mend, derived=["points"])
+
+    async def _rate_all(self, execute: Execute, games: list[Game]) -> list[Game]:
+        games = [await _rate_or_say_why_not(execute, game) for game in games]
+        for guild_id in sorted({game.guild_id for game in games if rules.rated(game)}):
+            await self._titles.may_have_moved(execute, guild_id)
+        return games
 
 
 def lock(guild_id: int) -> str:
@@ -83,10 +92,6 @@ async def unrank(execute: Execute, guild_id: int, cheat: int) -> int:
     for start in range(0, len(keys), CHUNK):
         refunded |= await _refund(execute, keys[start : start + CHUNK], season)
     return len(refunded)
-
-
-async def _rate_all(execute: Execute, games: list[Game]) -> list[Game]:
-    return [await _rate_or_say_why_not(execute, game) for game in games]
 
 
 async def _rate_or_say_why_not(execute: Execute, game: Game) -> Game:

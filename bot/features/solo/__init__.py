@@ -1,4 +1,4 @@
-"""Games against the AI, each person's rating in them, and what to try next."""
+"""Games against the AI, each person's rating and best result in them, and what to try next."""
 
 from bot.boards.cells import BoardAction
 from bot.boards.updater import Boards
@@ -6,7 +6,8 @@ from bot.boards.view import LEVEL_CODES
 from bot.chat.reply import Reply
 from bot.chat.routing import DOUBLE_TAP, Button
 from bot.errors import Refusal
-from bot.features import Charted, Feature
+from bot.features import Charted, Feature, Ranking
+from bot.features.solo.bests import AI_BESTS, RANKING, note_when_it_ends
 from bot.features.solo.service import Solo
 from bot.features.solo.store import AI_RATINGS, Skills, erase_from_games, rate_when_it_ends
 from bot.features.solo.views import result_extras, skills_section
@@ -32,10 +33,11 @@ def feature(solo: Solo, skills: Skills, boards: Boards) -> Feature:
     return Feature(
         buttons=[Button(BoardAction.PLAY, play, once_in=DOUBLE_TAP)],
         on_start=[solo.with_strength],
-        on_end=[rate_when_it_ends],
+        on_end=[rate_when_it_ends, note_when_it_ends],
         on_board=[result_extras],
         in_record=[record],
-        tables=[AI_RATINGS],
+        rankings=[Ranking("ai", RANKING, per_board=True)],
+        tables=[AI_RATINGS, AI_BESTS],
         erasures=[Erasure(erase_from_games)],
         checks=[skills.check],
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.db.database import Database, Execute
 from bot.db.salvage import check_records, read_record
 from bot.db.tables import Table, person_lock
+from bot.features.solo.bests import AI_BESTS, Best
 from bot.features.solo.rules import CHANGE, Change, Skill
 from bot.games.ending import Consequence
 from bot.games.game import Game
@@ -29,7 +30,8 @@ class Skills:
         return bool(await self._db.read_slowly(sql, user=user_id, guild=guild_id))
 
     async def check(self, mend: bool) -> list[str]:
-        return await check_records(self._db, AI_RATINGS, Skill, mend)
+        skills = await check_records(self._db, AI_RATINGS, Skill, mend)
+        return skills + await check_records(self._db, AI_BESTS, Best, mend)
 
 
 async def rate_when_it_ends(game: Game) -> Consequence | None:

@@ -5,7 +5,7 @@ import asyncio
 import discord
 import pytest
 
-from bot.features.ratings.leavers import PER_SERVER
+from bot.features.ratings.roster import PER_SERVER
 from tests.messages import text
 
 

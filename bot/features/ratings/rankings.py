@@ -1,0 +1,95 @@
+"""The kinds of leaderboard that other features declare. They have no seasons."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.clock import Clock
+from bot.db.database import Database, Row
+from bot.db.tables import digest
+from bot.errors import Refusal
+from bot.features import Feature, Ranking
+from bot.features.ratings.leavers import IS_STILL_HERE, MOST_LISTED, Listed
+from bot.features.ratings.store import UNRANKED
+from bot.games.game import NO_GUILD
+from bot.games.names import MAY_BE_NAMED
+from bot.paging import PAGE_SIZE, Page, page_of
+from engine.variants import AnyVariant
+
+DUELS = "duels"
+KINDS = (DUELS, "puzzles", "ai")
+"""Posted buttons know a kind by its place here, so this may grow but never change."""
+
+
+class Entry(NamedTuple):
+    place: int
+    """Equal results share one."""
+    user_id: int
+    points: int
+    played: int
+
+
+class Chosen(NamedTuple):
+    """One of a server's tables."""
+
+    ranking: Ranking
+    guild_id: int
+    variant: AnyVariant
+    """A kind that has one table for all boards only carries it to the next kind."""
+
+
+@dataclass(frozen=True)
+class Rankings:
+    _db: Database
+    _clock: Clock
+    _everyone: Feature
+
+    @property
+    def kinds(self) -> list[str]:
+        """Those whose feature is installed."""
+        declared = {DUELS, *(ranking.kind for ranking in self._everyone.rankings)}
+        return [kind for kind in KINDS if kind in declared]
+
+    def choose(self, kind: str, guild_id: int, variant: AnyVariant) -> Chosen:
+        if guild_id == NO_GUILD:
+            raise Refusal("servers_only")
+        for ranking in self._everyone.rankings:
+            if ranking.kind == kind:
+                return Chosen(ranking, guild_id, variant)
+        raise Refusal("unknown_command")
+
+    async def listed_from(self, table: Chosen, page: int) -> Listed:
+        """Those on a page, and the next who would move up into it."""
+        values = self._values(table)
+        sql = f"{_in_order(table)} LIMIT {MOST_LISTED} OFFSET :skip"
+        rows = await self._db.read_slowly(sql, skip=page * PAGE_SIZE, **values)
+        return Listed([row["user_id"] for row in rows], table.ranking.query, values)
+
+    async def page(self, table: Chosen, number: int) -> Page[Entry]:
+        """The unranked are known only by a digest, which SQL cannot work out. So all are read."""
+        rows = await self._db.read_slowly(_in_order(table), **self._values(table))
+        found = await UNRANKED.select(self._db.read, "member", guild_id=table.guild_id)
+        unranked = {bytes(member) for (member,) in found}
+        return await asyncio.to_thread(_placed, rows, table.guild_id, unranked, number)
+
+    def _values(self, table: Chosen) -> dict[str, object]:
+        return {"guild": table.guild_id, "variant": table.variant.id, "now": self._clock.now()}
+
+
+def _in_order(table: Chosen) -> str:
+    return (
+        f"SELECT user_id, points, played FROM ({table.ranking.query}) AS ranking"
+        f" WHERE {IS_STILL_HERE} AND {MAY_BE_NAMED} ORDER BY points DESC, played, user_id"
+    )
+
+
+def _placed(
+    rows: Sequence[Row], guild_id: int, unranked: Collection[bytes], number: int
+) -> Page[Entry]:
+    if unranked:
+        rows = [row for row in rows if digest(guild_id, row[0]) not in unranked]
+    page, places = page_of(rows, number), dict[tuple[int, int], int]()
+    for place, (_, points, played) in enumerate(rows[: (page.number + 1) * PAGE_SIZE], 1):
+        places.setdefault((points, played), place)
+    return page.of(Entry(places[row[1], row[2]], *map(int, row)) for row in page.items)

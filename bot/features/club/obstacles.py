@@ -10,9 +10,9 @@ from bot.chat.reply import Reply
 from bot.features.club.rules import Plan
 from bot.games.occasion import Period
 
-FOR_A_THREAD = discord.Permissions(create_public_threads=True, send_messages_in_threads=True)
 TO_LOOK_BACK = discord.Permissions(read_message_history=True)
-"""After a crash, the bot looks for a post that it may have made already."""
+"""After a crash, the bot looks for a post that it may have made already. A thread needs it too."""
+FOR_A_THREAD = discord.Permissions(create_public_threads=True, send_messages_in_threads=True)
 
 
 def channel_of(guild: discord.Guild, channel_id: int) -> discord.TextChannel | None:
@@ -47,12 +47,12 @@ def _about_permissions(
     reply: Reply, channel: discord.TextChannel, wanted: discord.Permissions
 ) -> Iterator[str]:
     t, (ungranted, denied) = reply.t, lacking_in(channel, wanted)
-    missing = ungranted | denied
+    lacks_any = bool((ungranted | denied).value)
     if not may_post(channel):
         yield t("obstacle.cannot_post", channel=channel.mention)
-    elif (missing & FOR_A_THREAD).value:
+    elif lacks_any and wanted >= FOR_A_THREAD:
         yield t("obstacle.no_thread")
-    elif missing.value:
+    elif lacks_any:
         yield t("obstacle.no_history")
     if ungranted.value:
         link = link_to_grant(reply.interaction, ungranted)

@@ -31,7 +31,9 @@ async def test_a_server_is_greeted_once_with_play_and_set_up(world):
     assert "Manage Server" in private(await world.click(world.alice, greeting, "Set up"))
     screen = (await world.click(world.admin, greeting, "Set up")).response
     assert screen.ephemeral
-    await world.click(world.admin, screen, "Start")
+    assert "Puzzle of" in private(await world.click(world.admin, screen, "Preview"))
+    for label in ("Reward roles", "Back", "Start"):
+        await world.click(world.admin, screen, label)
     await world.click(world.admin, screen, "Pause")
     assert labels(greeting) == ["Play", "Set up"]
 

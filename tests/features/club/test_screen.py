@@ -161,11 +161,13 @@ async def test_it_says_what_is_in_the_way_and_goes_on_once_that_is_mended(world,
     assert not asked.manage_roles
     assert "can't post" in await world.ask(world.admin, "ttt-admin status")
 
-    await set_role(own_role.id, asked)
+    await set_role(own_role.id, kept | discord.Permissions(send_messages=True))
     assert not occasions
-    screen = await open_screen(world)
-    assert "⚠️" not in text(screen)
+    assert "can't use a thread" in text(await open_screen(world))
     assert text(world.newest_message()).startswith("weekly")
+    await set_role(own_role.id, asked)
+    screen = await open_screen(world)
+    assert "permissions" not in text(screen)
 
     await move_to(world, screen, mute)
     assert "no link can grant them: Send Messages." in text(screen)

@@ -69,8 +69,9 @@ class Router:
         self, runner: InteractionRunner, commands: Sequence[Command], buttons: Sequence[Button]
     ) -> None:
         self.runner = runner
-        self._buttons = {button.action: button for button in buttons}
-        assert len(self._buttons) == len(buttons), "Two buttons have the same action"
+        self._buttons: dict[str, Button] = {}
+        for button in buttons:
+            self.add(button)
         self.slash_commands: list[app_commands.Command[Any, ..., None] | app_commands.Group] = []
         groups = {
             "ttt": app_commands.Group(name="ttt", description=_text("ttt")),
@@ -81,6 +82,10 @@ class Router:
             add = groups[group].add_command if group else self.slash_commands.append
             add(self._slash_command(name, command, admin=group == ADMIN_GROUP))
         self.slash_commands += groups.values()
+
+    def add(self, button: Button) -> None:
+        assert button.action not in self._buttons, f"Two buttons have the action {button.action}"
+        self._buttons[button.action] = button
 
     async def click(self, reply: Reply) -> None:
         action, subject, context, value = ButtonId.parse(reply.interaction.custom_id or "")

@@ -22,7 +22,7 @@ class Caller:
     async def request(self) -> Request:
         interaction, guild_id = self._interaction, self._interaction.guild_id or NO_GUILD
         server = await self._guilds.settings(guild_id)
-        if (server.channels or server.roles) and (guild := self.known_guild):
+        if (server.channels or server.roles) and (guild := self._known_guild):
             # One that is known to be deleted is passed over, or it could lock everyone out.
             channels = tuple(filter(guild.get_channel, server.channels))
             roles = tuple(filter(guild.get_role, server.roles))
@@ -80,7 +80,7 @@ class Caller:
 
     async def is_in_sight_of(self, user_id: int) -> bool:
         """Whether this person is known to have access to the channel."""
-        guild, channel = self.known_guild, self._interaction.channel
+        guild, channel = self._known_guild, self._interaction.channel
         # A thread may be private, which permissions do not show.
         if guild is None or not isinstance(channel, discord.abc.GuildChannel):
             return False
@@ -90,13 +90,13 @@ class Caller:
             return False
 
     @property
-    def known_guild(self) -> discord.Guild | None:
-        """The server, if the bot has been sent its channels and roles."""
-        return guild if (guild := self._joined_guild) and not guild.unavailable else None
-
-    @property
     def _joined_guild(self) -> discord.Guild | None:
         return self._interaction.client.get_guild(self._interaction.guild_id or NO_GUILD)
+
+    @property
+    def _known_guild(self) -> discord.Guild | None:
+        """The server, if the bot has been sent its channels and roles."""
+        return guild if (guild := self._joined_guild) and not guild.unavailable else None
 
     @property
     def _has_the_bot(self) -> bool:

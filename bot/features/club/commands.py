@@ -12,7 +12,7 @@ from bot.clock import Clock
 from bot.errors import Refusal
 from bot.features import Feature
 from bot.features.club.delivery import ScheduleDelivery
-from bot.features.club.obstacles import can_post, channel_of, obstacles
+from bot.features.club.obstacles import can_post, channel_of, guild_of, obstacles
 from bot.features.club.rules import Plan, Schedule
 from bot.features.club.store import Schedules
 from bot.features.club.views import MENUS, PERIODS, Outlook, Page, main_view, period_view, zone_view
@@ -63,7 +63,7 @@ class ScheduleScreen:
         await self._change(reply, menu.page, lambda plan: plan._replace(**choice))
 
     async def pick_channel(self, reply: Reply, *_: int) -> None:
-        guild = reply.caller.known_guild
+        guild = guild_of(reply)
         offered = [each.id for each in guild.text_channels] if guild else reply.chosen_channels
         channel_id = _among(offered, reply.chosen)
         await self._change(reply, Page.MAIN, lambda plan: plan._replace(channel_id=channel_id))
@@ -95,7 +95,8 @@ class ScheduleScreen:
         schedule = await self._schedules.get(reply.guild_id)
         if not (schedule and schedule.plan.is_running and schedule.plan.periods):
             return reply.t("schedule.status.none")
-        if not can_post(reply.caller.known_guild, schedule.plan):
+        guild = reply.interaction.client.get_guild(reply.guild_id)
+        if not ((guild and guild.unavailable) or can_post(guild, schedule.plan)):
             return reply.t("schedule.status.stuck")
         return reply.t("schedule.resting") if await self._is_resting(schedule) else None
 
@@ -109,7 +110,7 @@ class ScheduleScreen:
         await self._show(reply, page, schedule)
 
     async def _show(self, reply: Reply, page: Page, schedule: Schedule) -> None:
-        plan, now, guild = schedule.plan, self._clock.now(), reply.caller.known_guild
+        plan, now, guild = schedule.plan, self._clock.now(), guild_of(reply)
         if page is Page.ZONE:
             await self._show_zones(reply, plan, band_of(plan.zone, now))
             return
@@ -139,7 +140,7 @@ class ScheduleScreen:
 
 
 async def _first_plan(reply: Reply) -> Plan:
-    request, guild = await reply.caller.request(), reply.caller.known_guild
+    request, guild = await reply.caller.request(), guild_of(reply)
     here, allowed = request.parent_id or request.channel_id, request.settings.channels
     channels = [here, *allowed] if here in allowed or not allowed else list(allowed)
     if guild:  # Here may be a voice channel or a forum, and so may those that are allowed.

@@ -7,12 +7,21 @@ import discord
 from bot.chat.parts import lines
 from bot.chat.permissions import TO_POST, lacking_in, link_to_grant, may_post, names_of
 from bot.chat.reply import Reply
+from bot.errors import Refusal
 from bot.features.club.rules import Plan
 from bot.games.occasion import Period
 
 TO_LOOK_BACK = discord.Permissions(read_message_history=True)
 """After a crash, the bot looks for a post that it may have made already. A thread needs it too."""
 FOR_A_THREAD = discord.Permissions(create_public_threads=True, send_messages_in_threads=True)
+
+
+def guild_of(reply: Reply) -> discord.Guild | None:
+    """None if it has only the commands. One that is loading would seem to have no channels."""
+    guild = reply.interaction.client.get_guild(reply.guild_id)
+    if guild and guild.unavailable:
+        raise Refusal("restarting")
+    return guild
 
 
 def channel_of(guild: discord.Guild, channel_id: int) -> discord.TextChannel | None:
@@ -28,7 +37,7 @@ def can_post(guild: discord.Guild | None, plan: Plan) -> bool:
 
 def obstacles(reply: Reply, plan: Plan, allowed: tuple[int, ...]) -> Iterator[str]:
     """`allowed` are the channels that games are limited to, if any."""
-    t, guild = reply.t, reply.caller.known_guild
+    t, guild = reply.t, guild_of(reply)
     wanted = TO_POST | TO_LOOK_BACK
     if Period.WEEKLY in plan.periods:
         wanted |= FOR_A_THREAD
@@ -36,10 +45,9 @@ def obstacles(reply: Reply, plan: Plan, allowed: tuple[int, ...]) -> Iterator[st
         yield t("obstacle.no_member", link=link_to_grant(reply.interaction, wanted))
     elif not (channel := channel_of(guild, plan.channel_id)):
         yield t("obstacle.deleted")
-        return
     elif advice := lines(*_about_permissions(reply, channel, wanted)):
         yield advice
-    if allowed and plan.channel_id not in allowed:
+    if allowed and plan.channel_id not in allowed and can_post(guild, plan):
         yield t("obstacle.no_games", channel=f"<#{plan.channel_id}>")
 
 

@@ -172,15 +172,15 @@ async def test_it_says_what_is_in_the_way_and_goes_on_once_that_is_mended(world,
     await move_to(world, screen, mute)
     assert "no link can grant them: Send Messages." in text(screen)
     assert not link_in(screen)
-    await world.configure(channel=world.channel)
-    assert "Games are not allowed" in text(await open_screen(world))
     backend.delete_channel(mute.id)
     await world.env.settle()
     screen = await open_screen(world)
     assert "has been deleted" in text(screen)
     assert str(mute.id) not in str(screen.components)
 
+    await world.configure(channel=world.guild.create_text_channel("games"))
     await move_to(world, screen, world.channel)
+    assert "Games are not allowed" in text(screen)
     await world.wait_until(utc(1, 29, 12))
     assert "resting" in text(await open_screen(world))
     assert "resting" in await world.ask(world.admin, "ttt-admin status")
@@ -213,6 +213,8 @@ async def test_defaults_forged_values_and_a_server_with_only_the_commands(world,
         assert "Manage Server" in private(await world.click(world.admin, screen, "Start"))
     assert await saved(world) is None
 
+    await world.set_available(False)
+    assert "try again in a moment" in await world.ask(world.admin, "ttt-admin schedule")
     world.env.backend.emit("GUILD_DELETE", {"id": str(world.guild.id)})
     await world.env.settle()
     installed = {"authorizing_integration_owners": {"0": str(world.guild.id)}}

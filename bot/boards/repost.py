@@ -56,7 +56,7 @@ class Reposts:
             await self._repost(reply, await self._games.get(game.id))
 
     async def _repost(self, reply: Reply, game: Game) -> None:
-        exists = await self._exists(game)
+        exists = await self.exists(game)
         is_elsewhere = reply.channel_id != game.post.channel_id
         if exists is not False and is_fresh(game.post.message_id):
             raise Refusal("just_posted", link=game.link)
@@ -73,13 +73,17 @@ class Reposts:
             reply.caller.check_others_can_see()
             now, was_lost = self._clock.now(), exists is False
             game = await self._turns.change(game, showing.reposted, reply.user_id, now, was_lost)
+        await self.bring_down(reply, game)
+
+    async def bring_down(self, reply: Reply, game: Game) -> None:
+        """Show the game in a new message, to which its old one then points."""
         old = self._tokens.of(game)
         await self._boards.post(reply, game)
         if old:  # Where the bot can edit, the outbox does this.
             with suppress(*UNREACHABLE):
                 await old.edit(pointer_view(await self._games.get(game.id)))
 
-    async def _exists(self, game: Game) -> bool | None:
+    async def exists(self, game: Game) -> bool | None:
         """Whether its message is there to be played on, or None if that cannot be told."""
         if game.post.message_id is None:
             return False

@@ -23,7 +23,7 @@ class Token(NamedTuple):
 
 
 class Tokens:
-    """Holds the newest for each such duel. They are secrets, so they are never stored."""
+    """Holds the newest for each such duel or open invitation. Being secrets, none is stored."""
 
     def __init__(self, clock: Clock) -> None:
         self.wake: Callable[[], None] = lambda: None
@@ -33,7 +33,8 @@ class Tokens:
         self._notices: dict[int, tuple[Reply, int]] = {}
 
     def keep(self, game: Game, reply: Reply, edit: Edit) -> None:
-        if game.is_running_duel and game.post.message_id and not game.post.editable:
+        is_open = game.is_running_duel or game.has_open_seat
+        if is_open and game.post.message_id and not game.post.editable:
             expires_at = self._clock.now() + TOKEN_LASTS
             self._held[game.id] = Token(
                 reply, edit, game.post.message_id, expires_at, game.loses_at

@@ -195,7 +195,8 @@ class Boards:
 
     async def _show(self, reply: Reply, game: Game, edit: Edit, *, is_board: bool) -> Game:
         """Draw the game, with the AI's move if one is due."""
-        if game.is_running_duel and not reply.interaction.app_permissions.view_channel:
+        is_open = game.is_running_duel or game.has_open_seat
+        if is_open and not reply.interaction.app_permissions.view_channel:
             # Known only at the deadline, this would leave no time to check the board by a token.
             game = await self._turns.change_post(game, Post.out_of_reach)
         draw = partial(self.draw, edit=edit, is_board=is_board)

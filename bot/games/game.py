@@ -132,6 +132,11 @@ class Game(NamedTuple):
         return self.is_duel and not self.invited and self.ending is None
 
     @property
+    def has_open_seat(self) -> bool:
+        """Whether it is an invitation that anyone may accept."""
+        return self.invited and self.ending is None and self.guest_id is None
+
+    @property
     def is_slow(self) -> bool:
         """Whether it is a duel whose players are not expected to be watching."""
         return self.is_duel and self.move_time >= SLOW

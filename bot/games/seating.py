@@ -103,14 +103,18 @@ class Seating:
         ]
 
     @asynccontextmanager
-    async def seat(self, request: Request, *others: int | None) -> AsyncIterator[list[Game]]:
+    async def seat(
+        self, request: Request, *others: int | None, whole_channel: bool = False
+    ) -> AsyncIterator[list[Game]]:
         """Add a game for whoever asks within this. It gives the games that they have already.
 
-        The `others` cannot get into any other game meanwhile.
+        The `others` cannot get into any other game meanwhile. Those who ask for the
+        `whole_channel` come in one at a time.
         """
         await self._access.check(request)
-        people = filter(None, (request.user_id, *others))
-        async with self._db.holding(*(f"seat {user_id}" for user_id in people)):
+        locks = [f"seat {user_id}" for user_id in (request.user_id, *others) if user_id]
+        locks += [f"channel {request.channel_id}"] if whole_channel else []
+        async with self._db.holding(*locks):
             current = await self.counted(request.user_id, request.guild_id)
             if len(current) >= request.settings.open_games:
                 raise Refusal("too_many_games", count=request.settings.open_games)

@@ -22,6 +22,8 @@ from bot.shards.uptime import ON_MY_SHARDS
 HAS_SEAT = "((x_id = :user AND x_id != 0) OR (o_id = :user AND o_id != 0))"
 """Ruling out the AI lets the database use the two seats' indexes."""
 RUNNING_DUEL = "ending IS NULL AND mode = 'duel' AND invited = 0"
+OPEN_SEAT = "invited = 1 AND (x_id IS NULL OR o_id IS NULL) AND due_at > :now"
+OPEN_DUELS = "INDEXED BY games_duels WHERE ending IS NULL AND mode = 'duel' AND guild_id = :guild"
 JUST_BEFORE = 60
 """A game played within this many seconds of an outage may have been left half drawn."""
 CHECKED_AT_ONCE = 5000
@@ -71,6 +73,31 @@ class Games:
     async def open_of(self, user_id: int, guild_id: int | None) -> list[Game]:
         """A person's open games and invitations, in one guild or in all, newest first."""
         return [game for game in await self._opens(user_id) if guild_id in (None, game.guild_id)]
+
+    async def invitations_like(self, game: Game) -> list[Game]:
+        """The open invitations in its channel, for its board and clock, oldest first."""
+        return await self._select(
+            f"{SELECT} {OPEN_DUELS} AND channel_id = :channel AND {OPEN_SEAT}"
+            " AND variant_id = :variant AND move_time = :move_time ORDER BY id",
+            guild=game.guild_id,
+            channel=game.post.channel_id,
+            variant=game.variant_id,
+            move_time=game.move_time,
+            now=self._now(),
+        )
+
+    async def to_join_or_watch(self, user_id: int, guild_id: int) -> list[tuple[int, int]]:
+        """The ID and channel of others' open invitations, and then of their duels, newest first."""
+        found = await self._db.read(
+            f"SELECT id, channel_id FROM games {OPEN_DUELS} AND message_id IS NOT NULL"
+            f" AND (invited = 0 OR {OPEN_SEAT})"
+            " AND coalesce(x_id, 0) != :user AND coalesce(o_id, 0) != :user"
+            " ORDER BY invited DESC, id DESC",
+            guild=guild_id,
+            user=user_id,
+            now=self._now(),
+        )
+        return [(game_id, channel_id) for game_id, channel_id in found]
 
     async def page(
         self, source: str, order: str, number: int, size: int = PAGE_SIZE, /, **values: object

@@ -16,9 +16,9 @@ async def test_a_flood_slows_its_sender_and_nobody_else(world):
     assert "too fast" in private(await world.click(world.alice, board, "Hint"))
     await world.click(world.alice, board, 0)
     assert position(board).count(".") == 7
-    assert "Levels" in await world.ask(world.bob, "ttt help")
+    assert "Tic-tac-toe" in await world.ask(world.bob, "ttt help")
     await world.wait(2)
-    assert "Levels" in await world.ask(world.alice, "ttt help")
+    assert "Tic-tac-toe" in await world.ask(world.alice, "ttt help")
 
 
 async def test_past_capacity_it_is_busy_but_not_for_a_quiet_server(world, monkeypatch):

@@ -192,7 +192,7 @@ async def test_a_step_of_the_machines_clock_changes_no_interval(world, monkeypat
     clock = world.env.backend.clock
     monkeypatch.setattr(clock, "_epoch", clock._epoch + timedelta(seconds=step))
     await world.pass_time(100)
-    assert "Levels" in await world.ask(world.alice, "ttt help")
+    assert "Tic-tac-toe" in await world.ask(world.alice, "ttt help")
     await world.click(world.alice, board, 8)
     assert shown_deadline(world, board) == 180
     await world.restart(down_for=5)

@@ -37,20 +37,18 @@ class Duels:
     _clock: Clock
 
     async def invite(
-        self, request: Request, variant: AnyVariant, guest: Person | None, first: First
+        self, request: Request, variant: AnyVariant, guest: Person, first: First
     ) -> Game:
-        """With no guest, anyone may join."""
-        if guest and guest.id == request.user_id:
+        if guest.id == request.user_id:
             raise Refusal("challenge_self")
-        seats = seats_for(request.user_id, guest.id if guest else None, first)
+        seats = seats_for(request.user_id, guest.id, first)
         game = new_invitation(request, variant, seats, self._clock.now())
         async with self._seating.seat(request) as current:
-            if guest:
-                await self._access.check_player(request, guest)
-                if any(other.invited and other.guest_id == guest.id for other in current):
-                    raise Refusal("already_invited")
-                if await self._may_ping(guest.id, request.guild_id):
-                    game = game.owing_a_ping(guest.id, Ping.INVITED)
+            await self._access.check_player(request, guest)
+            if any(other.invited and other.guest_id == guest.id for other in current):
+                raise Refusal("already_invited")
+            if await self._may_ping(guest.id, request.guild_id):
+                game = game.owing_a_ping(guest.id, Ping.INVITED)
             await self._games.add(game)
         await self._names.note(request)
         return game

@@ -22,6 +22,7 @@ def feature(
             Command("ttt-admin export", server.export),
         ],
         buttons=[
+            Button("stats", own.stats_page),
             Button("history", own.turn_page),
             Button("replay", own.replay),
             Button("sharereplay", own.share_replay, once_in=SHARED_FOR),

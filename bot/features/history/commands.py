@@ -11,7 +11,13 @@ from bot.errors import Refusal
 from bot.features import Charted, Feature
 from bot.features.history.export import export, export_view
 from bot.features.history.store import History
-from bot.features.history.views import confirm_erase_view, history_view, replay_view, stats_view
+from bot.features.history.views import (
+    confirm_erase_view,
+    history_view,
+    record_page,
+    replay_view,
+    stats_view,
+)
 from bot.features.ratings.store import Ratings
 from bot.games.access import Access
 from bot.games.game import NO_GUILD
@@ -38,15 +44,18 @@ class OwnRecord:
     _everyone: Feature
 
     async def stats(self, reply: Reply, member: discord.User | None = None) -> View:
-        user_id = member.id if member else reply.user_id
+        return await self.stats_page(reply, member.id if member else reply.user_id, 0, page=0)
+
+    async def stats_page(self, reply: Reply, user_id: int, _: int, page: int) -> View:
         own = user_id == reply.user_id
         if reply.guild_id == NO_GUILD and not own:
             raise Refusal("servers_only")
         tallies = await self._history.tallies(user_id, reply.guild_id)
         points = await self._ratings.points(user_id, reply.guild_id)
         others = [part for add in self._everyone.in_record if (part := await add(reply, user_id))]
-        view = stats_view(reply.t, user_id, tallies, points, others, own=own)
-        for chart in (part for part in others if isinstance(part, Charted)):
+        shown = record_page(reply.t, tallies, points, others, page)
+        view = stats_view(reply.t, user_id, shown, own=own)
+        for chart in (part for part in shown.items if isinstance(part, Charted)):
             view.with_file(await self._painter.paint(chart.paint, reply.asker))
         return view
 

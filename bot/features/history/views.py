@@ -1,6 +1,9 @@
 """A person's record, their finished games, and the replay of one."""
 
+import math
 from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 from bot.boards.view import layout_of, players, status
 from bot.chat.parts import ButtonId, Component, View, card, lines, pager, picture, question, row
@@ -10,40 +13,55 @@ from bot.features.ratings.rules import rated
 from bot.games.game import Game
 from bot.games.levels import LEVELS
 from bot.i18n import RelativeTime, Texts
-from bot.paging import Page
+from bot.paging import Page, page_of
 from engine.variants import VARIANTS
 
-OPPONENTS = (PEOPLE, *LEVELS)
 REPLAY = "replay.gif"
+ROOM, PAGER_HEIGHT, CHART_HEIGHT = 21, 3, 7
+"""In lines on a phone, whose screen must also hold a record's heading and buttons."""
+LINE_LENGTH = 31
 
 
-def stats_view(
+class _Entry(NamedTuple):
+    part: str | Charted
+    heading: str | None = None
+    """Neighbours on a page that have the same one share it."""
+
+
+def record_page(
     t: Texts,
-    user_id: int,
     tallies: Mapping[tuple[int, str], Tally],
     ratings: Mapping[int, float],
     others: Sequence[str | Charted],
-    *,
-    own: bool,
-) -> View:
-    parts: list[str | Component] = [f"### {t('stats.title', player=f'<@{user_id}>')}"]
+    number: int,
+) -> Page[str | Charted]:
+    """Titles and streaks come first. `others` are the parts that features add."""
+    duels: list[_Entry] = []
+    against_ai: list[_Entry] = []
     for variant in VARIANTS:
-        rows = [
-            _tally(t, opponent, tally)
-            for opponent in OPPONENTS
-            if (tally := tallies.get((variant.id, opponent)))
-        ]
         points = ratings.get(variant.id)
         rating = "" if points is None else f" · {t('stats.rating', points=round(points))}"
-        if rows:
-            parts.append(lines(f"**{variant.name}**{rating}", *rows))
-    for other in others:
-        parts += [other.text, picture(other.alt)] if isinstance(other, Charted) else [other]
-    if not (tallies or others):
-        parts.append(t("stats.none"))
-    if own:
-        parts.append(row(ButtonId("erase").button(t("button.erase"))))
-    return card(*parts)
+        for opponent in (PEOPLE, *LEVELS):
+            if tally := tallies.get((variant.id, opponent)):
+                entry = _Entry(_tally(t, opponent, tally), f"**{variant.name}**{rating}")
+                (duels if opponent == PEOPLE else against_ai).append(entry)
+    texts = [_Entry(part) for part in others if isinstance(part, str)]
+    charts = [_Entry(part) for part in others if isinstance(part, Charted)]
+    page = page_of(_in_pages([*texts, *duels, *against_ai, *charts]), number, 1)
+    return page.of(_under_headings(page.items[0]))
+
+
+def stats_view(t: Texts, user_id: int, page: Page[str | Charted], *, own: bool) -> View:
+    parts: list[str | Component] = []
+    for part in page.items:
+        parts += [part.text, picture(part.alt)] if isinstance(part, Charted) else [part]
+    erase = row(ButtonId("erase").button(t("button.erase")))
+    return card(
+        f"### {t('stats.title', player=f'<@{user_id}>')}",
+        *(parts or [t("stats.none")]),
+        *pager(t, page, ButtonId("stats", user_id)),
+        *([erase] if own and page.number == 0 else []),
+    )
 
 
 def confirm_erase_view(t: Texts) -> View:
@@ -73,6 +91,34 @@ def replay_view(t: Texts, game: Game, gif: bytes, *, private: bool) -> View:
         *([row(share)] if private else []),
         colour=game.look.colour,
     ).with_file(gif, REPLAY)
+
+
+def _in_pages(entries: list[_Entry]) -> list[list[_Entry]]:
+    if _height(entries) <= ROOM:
+        return [entries]
+    pages = [entries[:1]]
+    for entry in entries[1:]:
+        if _height([*pages[-1], entry]) > ROOM - PAGER_HEIGHT:
+            pages.append([])
+        pages[-1].append(entry)
+    return pages
+
+
+def _under_headings(entries: list[_Entry]) -> list[str | Charted]:
+    parts: list[str | Charted] = []
+    for heading, group in groupby(entries, lambda entry: entry.heading):
+        rows = [entry.part for entry in group]
+        parts += [lines(heading, *map(str, rows))] if heading else rows
+    return parts
+
+
+def _height(entries: list[_Entry]) -> int:
+    """An estimate, since only the reader's app knows where a line breaks."""
+    parts = _under_headings(entries)
+    text = lines(*(part.text if isinstance(part, Charted) else part for part in parts))
+    rows = text.replace("**", "").splitlines()
+    charts = sum(isinstance(part, Charted) for part in parts)
+    return sum(math.ceil(len(each) / LINE_LENGTH) for each in rows) + charts * CHART_HEIGHT
 
 
 def _tally(t: Texts, opponent: str, tally: Tally) -> str:

@@ -1,22 +1,44 @@
-"""A person's list of open games, and the offer of a rematch."""
+"""The lists of open games, a person's and a server's, and the offer of a rematch."""
 
 import math
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import partial
+from typing import NamedTuple
 
 from discord import ButtonStyle
 
-from bot.boards.view import Extras, deadline_key, draw_offer, game_button, notices_button, summary
-from bot.chat.parts import ButtonId, Component, View, card, lines, pager, question, row
-from bot.chat.people import mention
+from bot.boards.view import (
+    Extras,
+    deadline_key,
+    draw_offer,
+    face,
+    game_button,
+    notices_button,
+    summary,
+)
+from bot.chat.parts import ButtonId, Component, View, beside, card, lines, pager, question, row
+from bot.chat.people import KnownNames, listed, mention
 from bot.clock import Clock
 from bot.features.lobby.rematch import standing_offer
 from bot.games.game import Game
 from bot.i18n import RelativeTime, Texts
-from bot.paging import page_of
+from bot.paging import Page, page_of
+from engine.position import SIDES
 
-PER_PAGE = 5
-"""With more, a person's list would pass the 40 components that a message holds."""
+PER_PAGE = 3
+"""A phone's screen holds so many of a person's own games."""
+ROOM = 4
+"""It holds so many of other people's."""
+OWN_HEIGHT = 1.5
+"""One's own game takes the room of so many of those."""
+
+
+class ServerGames(NamedTuple):
+    """Other people's open invitations and duels."""
+
+    page: Page[Game]
+    names: KnownNames
 
 
 class Cost(IntEnum):
@@ -57,23 +79,55 @@ def my_games_view(
     games: list[Game],
     number: int,
     others: list[Component],
+    server: ServerGames | None,
     *,
     notices: bool,
     done: str | None,
 ) -> View:
     """`others` are the entries that features add, which come after the games."""
-    listed: list[Game | Component] = [*sorted(games, key=partial(_urgency, user_id)), *others]
-    page = page_of(listed, number, PER_PAGE)
-    entries: list[str | Component] = []
+    own: list[Game | Component] = [*sorted(games, key=partial(_urgency, user_id)), *others]
+    page = page_of(own, number, PER_PAGE)
+    parts: list[str | Component] = [done] if done else []
+    if own or not (server and server.page.items):
+        parts = [lines(done, f"### {t('list.mine')}"), *([] if own else [t("list.none")])]
     for each in page.items:
-        entries += _own_entry(t, user_id, each, page.number) if isinstance(each, Game) else [each]
-    is_slow = any(game.is_slow for game in games)
-    return card(
-        lines(done, f"### {t('list.mine')}"),
-        *(entries or [t("list.none")]),
-        *pager(t, page, ButtonId("mygames")),
-        *([row(notices_button(t, are_on=notices))] if is_slow or not notices else []),
-    )
+        parts += _own_entry(t, user_id, each, page.number) if isinstance(each, Game) else [each]
+    parts += pager(t, page, ButtonId("mygames"))
+    buttons = []
+    if server:
+        shown = server.page.items[: max(int(ROOM - OWN_HEIGHT * len(own)) - bool(done), 0)]
+        parts += _server_entries(t, shown, server.names) if shown else []
+        if page.number == 0 and (server.page.last or len(shown) < len(server.page.items)):
+            label = t("button.more" if shown else "list.server")
+            buttons.append(ButtonId("servergames").button(label))
+        if not own and not any(game.invited for game in shown):
+            parts.append(t("list.how_to_invite"))
+    if page.number == page.last and (any(game.is_slow for game in games) or not notices):
+        buttons.append(notices_button(t, are_on=notices))
+    return card(*parts, *([row(*buttons)] if buttons else []))
+
+
+def server_games_view(t: Texts, server: ServerGames | None) -> View:
+    back = row(ButtonId("mygames").button(t("button.back")))
+    if not (server and server.page.items):
+        return card(t("list.none"), t("list.how_to_invite"), back)
+    entries = _server_entries(t, server.page.items, server.names)
+    return card(*entries, *pager(t, server.page, ButtonId("servergames")), back)
+
+
+def _server_entries(t: Texts, games: Sequence[Game], names: KnownNames) -> list[str | Component]:
+    return [f"### {t('list.server')}", *(_server_entry(t, game, names) for game in games)]
+
+
+def _server_entry(t: Texts, game: Game, names: KnownNames) -> str | Component:
+    what = t("list.invitation" if game.invited else "list.game", board=game.variant.name)
+    where = f"[{what}]({game.link}) · <#{game.post.channel_id}>"
+    if not game.invited:
+        sides = (f"{face(game, mark)} {listed(t, game.player(mark), names)}" for mark in SIDES)
+        return lines(f"👀 {where}", "-# " + "  ·  ".join(sides))
+    terms = f"{listed(t, game.host_id, names)} · ⏱️ {t.duration(game.move_time)}"
+    join = game_button(t, game, "joingame", "join", ButtonStyle.success)
+    return beside(lines(where, f"-# {terms}"), join)
 
 
 def _urgency(user_id: int, game: Game) -> tuple[bool, bool, float]:

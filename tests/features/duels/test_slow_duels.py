@@ -129,6 +129,6 @@ async def test_the_list_puts_your_turns_first_by_deadline_in_pages(world):
     listing = await my_games(world, world.alice)
     shown = [int(b["custom_id"].split(":")[3]) for b in buttons(listing) if b["label"] == "Leave"]
     assert shown[:2] == [game_id(quick), game_id(slow)]
-    assert [text(listing).count(part) for part in ("Your turn", "Their turn", "<t:")] == [2, 3, 5]
+    assert [text(listing).count(part) for part in ("Your turn", "Their turn", "<t:")] == [2, 1, 3]
     await world.click(world.alice, listing, "Next")
-    assert labels(listing).count("Leave") == len(theirs) - 3
+    assert labels(listing).count("Leave") == len(theirs) - 1

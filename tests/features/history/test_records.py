@@ -1,10 +1,11 @@
 import re
+from itertools import product
 
 import pytest
 
 from bot.features.history.tallies import Tally
 from bot.games.game import DRAW, WIN
-from tests.messages import button_id, labels, text
+from tests.messages import button_id, buttons, labels, text
 from tests.sql import refuse_writes
 from tests.world import private
 
@@ -95,10 +96,22 @@ async def test_erasing_a_record_leaves_no_trace_and_harms_nobody_else(world):
 
 
 @pytest.mark.one_database
-async def test_help_fits_one_screen(world):
-    explained = await world.ask(world.alice, "ttt help")
-    assert all(word in explained for word in ("Easy", "Master", "Classic", "at random"))
-    assert len(explained) < 1300
+async def test_a_long_record_has_pages_and_begins_with_the_streaks(world):
+    alice = world.alice
+    await world.play_out(alice, await world.start())
+    world.sql("DELETE FROM tallies")
+    for board, opponent in product((3, 5, 9), ("people", "easy", "medium", "hard")):
+        row = alice.id, world.guild.id, board, opponent
+        world.sql("INSERT INTO tallies VALUES (?, ?, ?, ?, 12, 3, 4, 0, 2, 5)", *row)
+    stats = (await world.slash(world.bob, "ttt stats", member=alice)).response
+    pages = [text(stats)]
+    while not buttons(stats)[-1]["disabled"]:
+        assert not stats.attachments
+        await world.click(world.bob, stats, "Next")
+        pages.append(text(stats))
+    assert (pages[0].count("**People**"), "".join(pages).count("12 won")) == (3, 12)
+    assert all(alice.mention in page and len(page) < 600 for page in pages)
+    assert len(stats.attachments) == 1
 
 
 async def test_the_unranked_are_in_order_of_points_and_a_medal_takes_a_win(world):

@@ -140,7 +140,7 @@ async def test_a_flood_slows_its_sender_and_a_stampede_is_told_that_it_is_busy(d
     asked = [await discord.command(person, "ttt help") for person in [ALICE] * 100 + [BOB]]
     *flood, bobs = [text((await exchange.done()).message) for exchange in asked]
     assert sum("too fast" in answer for answer in flood) >= 60
-    assert "Levels" in bobs
+    assert "Tic-tac-toe" in bobs
 
     with closing(sqlite3.connect(bot.database)) as intruder:
         intruder.execute("BEGIN IMMEDIATE")  # Nobody can leave, so the places fill up.

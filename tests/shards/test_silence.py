@@ -62,7 +62,7 @@ async def test_a_restart_in_a_silence_gives_all_of_it_back(world):
 
 async def test_many_deadlines_share_one_question(world):
     for guest in (world.bob, world.carol, world.admin):
-        await world.start(guest, open=True)
+        await world.start(guest, world.thread(), open=True)
     real = discord.Guild.query_members
     with patch.object(discord.Guild, "query_members", autospec=True, side_effect=real) as query:
         await world.wait(601)

@@ -89,6 +89,10 @@ async def test_where_the_bot_cannot_edit_the_hosts_command_retires_the_card(worl
         join = f"ttt:1:joingame:{game_id(out_of_reach)}:0:0"
         told = (await world.press(world.bob, listing, join)).response
         assert f"/{out_of_reach.id}) and press Join" in text(told)
+    blind = world.mute_channel(view_channel=False)
+    card = await world.start(world.admin, blind, open=True)
+    board = await world.start(world.carol, blind, open=True)
+    assert (f"/{board.id})" in text(card), len(free_cells(board))) == (True, 9)
     assert world.requests("PATCH") == []
 
 

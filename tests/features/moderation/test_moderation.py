@@ -7,7 +7,7 @@ from tests.world import private
 
 async def test_a_barred_member_finishes_their_game_and_starts_nothing_until_readmitted(world):
     running, invitation = await world.duel_under_way(), await world.start(open=True)
-    challenge = await world.start(world.bob, open=True)
+    challenge = await world.start(world.bob, open=True, clock=60)
     card = await world.act_on(world.alice, "Bar")
     assert ("Barred" in text(card), "by an admin" in text(invitation)) == (True, True)
     confirm = f"ttt:1:act:0:{world.alice.id}:2"

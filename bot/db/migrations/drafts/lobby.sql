@@ -1,2 +1,2 @@
--- Owner: core
+-- Owner: lobby
 CREATE INDEX games_duels ON games (guild_id, channel_id) WHERE ending IS NULL AND mode = 'duel';

@@ -25,6 +25,8 @@ class Outage(NamedTuple):
     """A short outage is not worth an edit of each deadline that is shown."""
     cut_off_edits: bool = False
     """The bot may have stopped in the middle of an edit."""
+    channel_id: int | None = None
+    """Set if it was in this one channel or thread."""
 
     async def give_back(self, execute: Execute, table: str, is_open: str, *also: str) -> None:
         """Add the lost time to `due_at`, and to the `also` columns, of a table's open rows."""
@@ -125,7 +127,10 @@ class Outages:
                 )
                 if since := rows[0][0] if rows else self._unsaved.get(place):
                     until = self._clock.next_second()
-                    await self._announce(execute, Outage(since, until, place.condition, True))
+                    outage = Outage(
+                        since, until, place.condition, True, channel_id=place.channel_id
+                    )
+                    await self._announce(execute, outage)
             self._unsaved.pop(place, None)
         self._outbox.wake()
 

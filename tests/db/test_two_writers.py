@@ -81,9 +81,9 @@ async def test_the_limit_on_open_games_holds(both):
 async def test_a_channel_gets_one_tournament_of_64_and_each_pairing_one_game(both, empty_postgres):
     made = (s.part(Tournaments).create(request(1), DEFAULT_VARIANT, None, None) for s in both)
     (cup,) = {tournament.id for tournament in await asyncio.gather(*made)}
-    joins = (both[n % 2].part(Tournaments).join(cup, request(100 + n)) for n in range(70))
+    joins = (both[n % 2].part(Tournaments).join(cup, request(100 + n)) for n in range(102))
     results = await asyncio.gather(*joins, return_exceptions=True)
-    assert sum(isinstance(result, Refusal) for result in results) == 6
+    assert sum(isinstance(result, Refusal) for result in results) == 6  # The list takes 32.
     await both[0].part(Tournaments).change(cup, lambda t: advanced(t, {}, t.due_at))
     entrants = (await both[1].part(Tournaments).get(cup)).entrants
     opened = (

@@ -40,7 +40,7 @@ async def play(discord, message, me, rng):
 async def test_sixteen_people_get_a_champion_through_kills(discord, bot):
     rng = random.Random(1)
     await bot.start()
-    posted = await discord.command(payloads.OWNER, "ttt-admin tournament", clock=600)
+    posted = await discord.command(payloads.OWNER, "ttt-admin tournament", board="3x3", clock=600)
     message = (await posted.done()).message
     await until(lambda: labels(message))
     for join in [await discord.click(me, message, button_id(message, "Join")) for me in PEOPLE]:

@@ -31,7 +31,7 @@ class Club:
             chat = [m for m in self.discord.messages.values() if m.guild == self.guild]
             message = next((m for m in reversed(chat) if "Manage" in labels(m)), None)
             if message is None:
-                options = {"clock": self.move_time, "starts_in": 1}
+                options = {"board": "3x3", "clock": self.move_time, "starts_in": 1}
                 await self.discord.command(
                     payloads.OWNER, "ttt-admin tournament", self.guild, **options
                 )

@@ -3,18 +3,20 @@
 from collections.abc import Mapping
 
 from bot.clock import MINUTE
-from bot.features.tournaments import rules
+from bot.errors import Refusal
+from bot.features.tournaments import entries
 from bot.features.tournaments.pairing import next_round
-from bot.features.tournaments.rules import Outcome, Pairing, Stage, Status, Tournament
+from bot.features.tournaments.rules import Entrant, Outcome, Pairing, Stage, Status, Tournament
 from bot.games.game import Ending, Game
 
 
-def advanced(tournament: Tournament, games: Mapping[int, Game], now: int) -> Tournament:
+def advanced(
+    tournament: Tournament, games: Mapping[int, Game], now: int, skew: int = 0
+) -> Tournament:
     """With all that has happened by now. `games` are this round's, by ID."""
-    if tournament.stage is Stage.JOINING and now >= tournament.due_at:
-        if len(tournament.entrants) < rules.FEWEST_PLAYERS:
-            return tournament.with_news(Stage.TOO_FEW)
-        return _begun(tournament, now)
+    if tournament.stage is Stage.JOINING:
+        tournament = entries.advanced(tournament, tournament.due_on_clock(skew) - now)
+        return _begun(tournament, now) if tournament.stage is Stage.PLAYING else tournament
     if tournament.stage is not Stage.PLAYING:
         return tournament
     if tournament.owes_a_call:
@@ -49,6 +51,18 @@ def can_be_opened(game: Game | None) -> bool:
     """Whether a pairing needs a game: it has had none, or its invitation was lost or ran out."""
     lost = (Ending.GONE, Ending.DAMAGED, Ending.ADMIN, Ending.EXPIRED)
     return game is None or (game.invited and game.ending in lost)
+
+
+def seat(tournament: Tournament, user_id: int) -> tuple[Entrant, Pairing]:
+    """Refuses whoever has no game to play in this round."""
+    tournament.check_open()
+    entrant = tournament.entered(user_id)
+    if entrant.status is Status.REMOVED:
+        raise Refusal("not_entered")
+    pairing = tournament.pairing_of(entrant)
+    if pairing is None or pairing.outcome:
+        raise Refusal("bye" if pairing and pairing.o is None else "wait_for_round")
+    return entrant, pairing
 
 
 def _begun(tournament: Tournament, now: int) -> Tournament:

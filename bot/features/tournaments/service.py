@@ -2,15 +2,16 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVarTuple
 
 from bot.clock import Clock
 from bot.errors import OutdatedList, Refusal
-from bot.features.tournaments.rounds import advanced, can_be_opened, with_time_to_come
-from bot.features.tournaments.rules import Entrant, Pairing, Status, Tournament
+from bot.features.tournaments import entries
+from bot.features.tournaments.rounds import advanced, can_be_opened, seat, with_time_to_come
+from bot.features.tournaments.rules import Entrant, Pairing, Status, Tournament, Venue
 from bot.features.tournaments.store import TournamentTables, Unreadable
 from bot.games.access import Access, Request
 from bot.games.clock import Running, offer_time
@@ -48,27 +49,20 @@ class Tournaments:
         return tournament
 
     async def entered_by(self, user_id: int, guild_id: int) -> list[Tournament]:
-        entered = []
-        for tournament_id in await self._table.entered_by(user_id, guild_id):
-            with suppress(Unreadable):
-                entered.append(await self.get(tournament_id))
-        return [tournament for tournament in entered if tournament.has_known_board]
+        return await self._readable(await self._table.entered_by(user_id, guild_id))
+
+    async def taking_entries(self, guild_id: int) -> list[Tournament]:
+        return await self._readable(await self._table.taking_entries(guild_id))
 
     async def create(
         self, request: Request, variant: AnyVariant, rounds: int | None, starts_in: int | None
     ) -> Tournament:
-        """A channel has one open tournament at most. If it has one already, that is given."""
         self._access.check_channel(request)
-        settings = request.settings
-        due_at = self._clock.now() + (starts_in or offer_time(settings.move_time))
-        async with self._table.changing(request.channel_id):
-            if present := await self._table.open_in(request.guild_id, request.channel_id):
-                with suppress(Unreadable):
-                    return await self.get(present)
-                logger.warning("Tournament %d cannot be read, so a new one replaces it", present)
-                await self._table.discard(present)
-            tournament = Tournament(
-                Post(request.channel_id, request.editable).up_to_date(self._clock.now(), due_at),
+        settings, now = request.settings, self._clock.now()
+        starts_in = starts_in or offer_time(settings.move_time)
+        return await self.add(
+            Tournament(
+                Post(request.channel_id, request.editable),
                 id=request.id,
                 guild_id=request.guild_id,
                 variant_id=variant.id,
@@ -76,10 +70,22 @@ class Tournaments:
                 rounds=rounds or 0,
                 language=request.language,
                 colour=settings.colour,
-                due_at=due_at,
+                due_at=now + starts_in,
+                reminds=starts_in >= entries.FAR_OFF,
             )
-            await self._table.add(tournament)
-        return tournament
+        )
+
+    async def add(self, new: Tournament) -> Tournament:
+        """A channel has one open tournament at most. If it has one already, that is given."""
+        async with self._table.changing(new.post.channel_id):
+            if present := await self._table.open_in(new.guild_id, new.post.channel_id):
+                with suppress(Unreadable):
+                    return await self.get(present)
+                logger.warning("Tournament %d cannot be read, so a new one replaces it", present)
+                await self._table.discard(present)
+            post = new.post.changed(entries.next_look(new, self._clock.skew()))
+            await self._table.add(new := new._replace(post=post, venue=Venue.UNDECIDED))
+        return new
 
     async def change(
         self,
@@ -98,14 +104,19 @@ class Tournaments:
     async def join(self, tournament_id: int, request: Request) -> Tournament:
         await self._access.check_player(request)  # An admin has chosen the channel.
         await self._names.note(request)
-        return await self.change(tournament_id, Tournament.joined, request.user_id)
+        return await self.change(tournament_id, entries.joined, request.user_id)
 
     async def leave_before_start(self, tournament_id: int, user_id: int) -> Tournament:
-        return await self.change(tournament_id, Tournament.left_before_start, user_id)
+        return await self.change(tournament_id, entries.left, user_id)
 
     async def withdraw(self, tournament_id: int, user_id: int, status: Status) -> Tournament:
         """A game that is under way still counts, and one that has not begun is forfeited."""
-        tournament = await self.change(tournament_id, Tournament.with_status, user_id, status)
+
+        def withdrawn(tournament: Tournament) -> Tournament:
+            without = entries.left(tournament, user_id)
+            return without.with_status(user_id, status) if without.entrant(user_id) else without
+
+        tournament = await self.change(tournament_id, withdrawn)
         for game in await self._invitations(tournament):
             if user_id in (game.x_id, game.o_id):
                 with suppress(OutdatedList):  # It has just begun or ended.
@@ -139,14 +150,21 @@ class Tournaments:
         return await self.change(tournament_id, Tournament.in_message, message_id, editable)
 
     async def start_now(self, tournament_id: int) -> Tournament:
-        return await self.change(tournament_id, Tournament.started_early, self._clock.now())
+        now, skew = self._clock.now(), self._clock.skew()
+        return await self.change(tournament_id, entries.started_early, now, skew)
 
     async def cancel(self, tournament_id: int) -> Tournament:
         """Games under way go on as plain duels, so that cancelling spares nobody a loss."""
-        tournament = await self.change(tournament_id, Tournament.cancelled)
-        for game in await self._invitations(tournament):
-            await self._turns.change_unseen(game, Game.without_invitation)
-        return tournament
+        return await self._without_invitations(
+            await self.change(tournament_id, Tournament.cancelled)
+        )
+
+    async def leave_thread(self, tournament_id: int) -> Tournament:
+        """An invitation there could be neither answered nor timed out, so each is withdrawn."""
+        if (tournament := await self.get(tournament_id)).venue is not Venue.THREAD:
+            return tournament
+        tournament = await self.change(tournament_id, Tournament.out_of_thread)
+        return await self._without_invitations(tournament)
 
     async def open_game(self, tournament_id: int, request: Request) -> Game:
         """This round's game of whoever asks. The first of the two to ask invites the other.
@@ -158,9 +176,9 @@ class Tournaments:
         async with self._table.changing(tournament_id):
             while True:
                 before = await self.get(tournament_id)
-                entrant, pairing = _seat(before, request.user_id)
+                entrant, pairing = seat(before, request.user_id)
                 game = await self.game_of(before, entrant)
-                called = before.with_dms([entrant.number], owed=False)
+                called = before.with_told([entrant.number])
                 if game and not can_be_opened(game):
                     if called != before:  # If this is lost, they only get a needless DM.
                         await self._save(before, called)
@@ -174,25 +192,31 @@ class Tournaments:
                 if await self._save(before, after.with_pairing(pairing, opened), game=game):
                     return game
 
-    async def advance(self, tournament_id: int) -> Tournament | None:
+    async def advance(
+        self, tournament_id: int, prepare: Callable[[Tournament], Awaitable[None]]
+    ) -> Tournament | None:
         """Settle what can be settled, and leave it in the outbox in case the rest fails.
 
-        While nobody can come to play, nothing is settled and None is given.
+        While nobody can come to play, nothing is settled and None is given. Otherwise `prepare`
+        may change it first. Its `drawn` is stored as unknown, since an edit may follow.
         """
         now = self._clock.now()  # People are known to have been able to play only until then.
+        skew = self._clock.skew()
         try:
             seen = await self.get(tournament_id)
         except Unreadable:
             logger.warning("Tournament %d cannot be read; run `tictactoe doctor`", tournament_id)
             await self._table.put_off(tournament_id)
             return None
-        could_play = await self._could_play(seen, now)
+        if could_play := await self._could_play(seen, now):
+            await prepare(seen)
         async with self._table.changing(tournament_id):
             while True:
                 after = before = await self.get(tournament_id)
                 if could_play:
                     games = {game.id: game for game in await self._games_of(before)}
-                    after = await asyncio.to_thread(advanced, before, games, now)
+                    after = await asyncio.to_thread(advanced, before, games, now, skew)
+                    after = after._replace(drawn=0)
                 after = after.with_post(after.post.postponed(now))
                 if saved := await self._table.save(before, after):
                     break
@@ -201,11 +225,12 @@ class Tournaments:
         for game in games.values():
             if _lasting_until(game, saved.due_at) != game and saved.round == before.round:
                 await self._turns.change_unseen(game, _lasting_until, saved.due_at)
-        return saved
+        return saved._replace(drawn=before.drawn)
 
     async def _could_play(self, tournament: Tournament, now: int) -> bool:
         """Reload it afterwards: it may have been given time back."""
-        passed = tournament.due_at if tournament.is_open and now >= tournament.due_at else 0
+        due_at = tournament.due_on_clock(self._clock.skew())
+        passed = due_at if tournament.is_open and now >= due_at else 0
         return await self._outages.could_play(
             tournament.guild_id, tournament.post.channel_id, passed
         )
@@ -213,7 +238,8 @@ class Tournaments:
     async def _save(
         self, before: Tournament, after: Tournament, game: Game | None = None, *, queue: bool = True
     ) -> Tournament | None:
-        after = after.with_post(after.post.changed(self._clock.now())) if queue else after
+        if queue and not after.post.is_due(now := self._clock.now()):  # It keeps its turn.
+            after = after.with_post(after.post.changed(now))
         saved = await self._table.save(before, after, game)
         self._outbox.wake()
         return saved
@@ -229,6 +255,18 @@ class Tournaments:
         waiting = [p.game_id for p in tournament.this_round if p.game_id and not p.outcome]
         return list(filter(None, await asyncio.gather(*map(self._games.find, waiting))))
 
+    async def _readable(self, tournament_ids: list[int]) -> list[Tournament]:
+        found = []
+        for tournament_id in tournament_ids:
+            with suppress(Unreadable):
+                found.append(await self.get(tournament_id))
+        return [tournament for tournament in found if tournament.has_known_board]
+
+    async def _without_invitations(self, tournament: Tournament) -> Tournament:
+        for game in await self._invitations(tournament):
+            await self._turns.change_unseen(game, Game.without_invitation)
+        return tournament
+
     async def _invitations(self, tournament: Tournament) -> list[Game]:
         return [game for game in await self._games_of(tournament) if game.invited]
 
@@ -237,14 +275,3 @@ def _lasting_until(game: Game, deadline: int) -> Game:
     """An invitation follows its round's deadline."""
     ends_sooner = game.invited and game.clock and game.clock.due_at < deadline
     return game._replace(clock=Running(deadline)) if ends_sooner else game
-
-
-def _seat(tournament: Tournament, user_id: int) -> tuple[Entrant, Pairing]:
-    tournament.check_open()
-    entrant = tournament.entered(user_id)
-    if entrant.status is Status.REMOVED:
-        raise Refusal("not_entered")
-    pairing = tournament.pairing_of(entrant)
-    if pairing is None or pairing.outcome:
-        raise Refusal("bye" if pairing and pairing.o is None else "wait_for_round")
-    return entrant, pairing

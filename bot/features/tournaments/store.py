@@ -9,7 +9,9 @@ from bot.clock import HOUR, Clock
 from bot.db.database import Database, Execute
 from bot.db.tables import Table
 from bot.errors import Collision, Refusal
-from bot.features.tournaments.rules import Entrant, Notice, Pairing, Tournament
+from bot.features.tournaments.entries import LATEST_START, REMIND_BEFORE
+from bot.features.tournaments.rules import Entrant, Notice, Pairing, Stage, Status, Tournament
+from bot.features.tournaments.standings import champions
 from bot.games.ending import Consequence
 from bot.games.game import NO_GUILD, Game
 from bot.games.outages import Outage, Place
@@ -17,6 +19,7 @@ from bot.games.outbox import Outbox
 from bot.games.post import Post
 from bot.games.rows import GAMES, insert
 from bot.games.store import HAS_SEAT
+from bot.games.titles import Titles
 from engine.variants import BY_ID
 
 TOURNAMENTS = Table("tournaments", ("id",), per_server=True)
@@ -24,10 +27,11 @@ ENTRANTS = Table("entrants", ("tournament_id", "number"), per_server=True, menti
 PAIRINGS = Table("pairings", ("tournament_id", "round", "x"), per_server=True)
 
 OPEN = "stage IN ('joining', 'playing')"
+KEEPS_ITS_TIME = "stage = 'joining' AND scheduled_at IS NOT NULL"
 ON_A_KNOWN_BOARD = f"variant_id IN ({', '.join(map(str, BY_ID))})"
 
 
-_OWN = [name for name in Tournament._fields if name not in ("post", "entrants", "pairings")]
+_OWN = Tournament._fields[1 : Tournament._fields.index("entrants")]
 _POST = Post._fields.index("send_at") + 1
 _COLUMNS = (*Post._fields[:_POST], *_OWN)
 _TOURNAMENT = TypeAdapter(Tournament)
@@ -47,6 +51,7 @@ class TournamentTables:
 
     _db: Database
     _outbox: Outbox
+    _titles: Titles
     _clock: Clock
 
     def changing(self, key: int) -> AbstractAsyncContextManager[None]:
@@ -60,11 +65,21 @@ class TournamentTables:
         parts = []
         for table, fields in (("entrants", Entrant._fields), ("pairings", Pairing._fields)):
             sql = f"SELECT {', '.join(fields)} FROM {table} WHERE tournament_id = :id ORDER BY 1, 2"
-            parts.append([tuple(row) for row in await read(sql, id=tournament_id)])
+            parts.append(await read(sql, id=tournament_id))
+        people, pairings = parts
+        entrants = [tuple(row) for row in people if row["status"] != Status.WAITING]
+        waiting = [tuple(row) for row in people if row["status"] == Status.WAITING]
         post, (*own, notices) = rows[0][:_POST], rows[0][_POST:]
         try:
             return _TOURNAMENT.validate_python(
-                (post, *own, _NOTICES.validate_json(notices), *parts)
+                (
+                    post,
+                    *own,
+                    _NOTICES.validate_json(notices),
+                    entrants,
+                    list(map(tuple, pairings)),
+                    waiting,
+                )
             )
         except ValidationError:
             raise Unreadable from None
@@ -94,13 +109,15 @@ class TournamentTables:
         return found
 
     async def add(self, tournament: Tournament) -> None:
-        await _write(self._db.write, tournament)
+        """Unless its ID is taken."""
+        await TOURNAMENTS.insert(self._db.write, **_row(tournament))
 
     async def save(
         self, before: Tournament, after: Tournament, game: Game | None = None
     ) -> Tournament | None:
         """Save it with any new game, or give None if the stored one is no longer `before`."""
         saved = after._replace(revision=before.revision + 1)
+        has_finished = after.stage is Stage.FINISHED and before.stage is not Stage.FINISHED
         with suppress(Collision):
             async with self._db.transaction() as execute:
                 if not await execute(
@@ -110,10 +127,12 @@ class TournamentTables:
                     revision=before.revision,
                 ):
                     return None
-                await _write(execute, saved)
+                await TOURNAMENTS.upsert(execute, _COLUMNS, [list(_row(saved).values())])
                 await _write_parts(execute, before, after)
                 if game:
                     await insert(execute, [game])
+                if has_finished and await crown(execute, after, self._clock.now()):
+                    await self._titles.may_have_moved(execute, after.guild_id)
             return saved
         return None
 
@@ -121,6 +140,29 @@ class TournamentTables:
         here = Place(guild_id, channel_id).condition
         rows = await self._db.read(f"SELECT id FROM tournaments WHERE {OPEN} AND {here}")
         return rows[0]["id"] if rows else None
+
+    async def taking_entries(self, guild_id: int) -> list[int]:
+        """Soonest first."""
+        rows = await self._db.read(
+            f"SELECT id FROM tournaments WHERE guild_id = :guild AND {OPEN} AND stage = 'joining'"
+            " ORDER BY due_at",
+            guild=guild_id,
+        )
+        return [tournament_id for (tournament_id,) in rows]
+
+    async def scheduled(self, guild_id: int, at: int) -> int | None:
+        rows = await TOURNAMENTS.select(self._db.read, "id", guild_id=guild_id, scheduled_at=at)
+        return rows[0]["id"] if rows else None
+
+    async def follow_calendar(self, skew: int) -> None:
+        """Bring forward in the outbox each scheduled start or reminder that it would miss."""
+        entered = "EXISTS (SELECT 1 FROM entrants WHERE tournament_id = tournaments.id)"
+        due = f"due_at - :skew - iif(reminds = 1 AND {entered}, {REMIND_BEFORE}, 0)"
+        await self._db.write(
+            f"UPDATE tournaments SET send_at = {due}, revision = revision + 1"
+            f" WHERE {OPEN} AND {KEEPS_ITS_TIME} AND send_at > {due}",
+            skew=skew,
+        )
 
     async def entered_by(self, user_id: int, guild_id: int) -> list[int]:
         """The open ones, newest first. For a DM, those of every server."""
@@ -136,9 +178,22 @@ class TournamentTables:
         return Consequence(self._queue_for) if game.event_id else None
 
     async def after_outage(self, execute: Execute, outage: Outage) -> None:
-        await outage.give_back(execute, TOURNAMENTS.name, OPEN)
+        """A round gets its time back, as do the entries that an admin opened. A schedule holds."""
+        if outage.channel_id:
+            here = f"(channel_id = {outage.channel_id:d} OR venue = 'thread' AND stage = 'playing'"
+            outage = outage._replace(where=f"{here} AND thread_id = {outage.channel_id:d})")
+        waits = f"{OPEN} AND NOT ({KEEPS_ITS_TIME})"
+        await outage.give_back(execute, TOURNAMENTS.name, waits)
         if outage.needs_edits:
-            await self._outbox.add(execute, TOURNAMENTS.name, f"{OPEN} AND {outage.where}")
+            await self._outbox.add(execute, TOURNAMENTS.name, f"{waits} AND {outage.where}")
+        if outage.until - outage.since > LATEST_START:
+            await execute(
+                "UPDATE tournaments SET stage = 'missed', untold = 1, send_at = :now,"
+                f" revision = revision + 1 WHERE {OPEN} AND {KEEPS_ITS_TIME} AND {outage.where}"
+                " AND due_at < :stale",
+                now=outage.until,
+                stale=outage.until + self._clock.skew() - LATEST_START,
+            )
 
     async def erase(self, execute: Execute, user_id: int) -> None:
         """Their results stay, because other people's tie-breaks count them."""
@@ -146,6 +201,7 @@ class TournamentTables:
         await self._outbox.add(execute, TOURNAMENTS.name, entered, user=user_id)
         theirs = "WHERE user_id = :user AND tournament_id IN (SELECT id FROM tournaments WHERE"
         await execute(f"DELETE FROM entrants {theirs} stage = 'joining')", user=user_id)
+        await ENTRANTS.delete(execute, user_id=user_id, status=Status.WAITING)
         await execute(f"UPDATE entrants SET status = 'removed' {theirs} {OPEN})", user=user_id)
         # As when they withdraw. The core then takes them out of it, like any finished game.
         waiting = f"{HAS_SEAT} AND ending IS NULL AND invited = 1 AND event_id IS NOT NULL"
@@ -163,18 +219,34 @@ class TournamentTables:
             await self._outbox.add(execute, TOURNAMENTS.name, "id = :id", id=game.event_id)
 
 
-async def _write(execute: Execute, tournament: Tournament) -> None:
+async def crown(execute: Execute, finished: Tournament, at: int) -> bool:
+    """Note its winners, so that nothing need load it to know them. Gives whether it has any."""
+    winners = ", ".join(str(entrant.number) for entrant in champions(finished))
+    is_new = await execute(
+        "UPDATE tournaments SET won_at = :at WHERE id = :id AND won_at IS NULL RETURNING id",
+        id=finished.id,
+        at=at if winners else 0,
+    )
+    if winners and is_new:
+        sql = (
+            f"UPDATE entrants SET title = 'won' WHERE tournament_id = :id AND number IN ({winners})"
+        )
+        await execute(sql, id=finished.id)
+    return bool(winners)
+
+
+def _row(tournament: Tournament) -> dict[str, object]:
     values = tournament._asdict() | tournament.post._asdict()
     values["notices"] = _NOTICES.dump_json(tournament.notices).decode()
-    await TOURNAMENTS.upsert(execute, _COLUMNS, [[values[name] for name in _COLUMNS]])
+    return {name: values[name] for name in _COLUMNS}
 
 
 async def _write_parts(execute: Execute, before: Tournament, after: Tournament) -> None:
     """Only the entrants and pairings that have changed are written."""
-    for gone in {e.number for e in before.entrants} - {e.number for e in after.entrants}:
+    for gone in {e.number for e in before.everyone} - {e.number for e in after.everyone}:
         await ENTRANTS.delete(execute, tournament_id=after.id, number=gone)
     for table, fields, changed in (
-        (ENTRANTS, Entrant._fields, set(after.entrants) - set(before.entrants)),
+        (ENTRANTS, Entrant._fields, set(after.everyone) - set(before.everyone)),
         (PAIRINGS, Pairing._fields, set(after.pairings) - set(before.pairings)),
     ):
         if rows := [(after.id, after.guild_id, *part) for part in changed]:

@@ -1,3 +1,4 @@
+import discord
 import pytest
 
 from bot.features.tournaments.rules import MOST_REFUSED_DMS
@@ -8,6 +9,7 @@ from tests.world import private
 
 
 async def announce(world, people, where=None, **options):
+    options = {"board": "3x3"} | options  # Its games are the shortest.
     result = await world.slash(world.admin, "ttt-admin tournament", where, **options)
     async with world.together():
         joins = [await who.click(result.response, label="Join") for who in people]
@@ -49,6 +51,13 @@ async def started(world, people, where=None, **options):
     message = await announce(world, people, where, **options)
     await manage(world, message, "Start now")
     return message
+
+
+@pytest.fixture(autouse=True)
+def _without_threads(world):
+    """Here the games are in the channel. `test_threads.py` has them in a thread."""
+    bot = discord.PermissionOverwrite(create_public_threads=False)
+    world.channel = world.guild.create_text_channel("cup", overwrites={world.guild.me: bot})
 
 
 @pytest.fixture

@@ -1,0 +1,95 @@
+"""Whether a tournament's games can go in a thread on its message, and making that thread."""
+
+from dataclasses import dataclass, field
+
+import discord
+
+from bot.chat import failures
+from bot.chat.sender import Messenger
+from bot.clock import Clock
+from bot.features.tournaments.rules import Tournament, Venue
+from bot.features.tournaments.wording import title
+from bot.i18n import texts_for
+
+ALREADY_HAS_THREAD = 160004
+ANNOUNCED_WITHIN = 10
+"""For this many seconds, a new thread may not have come through the gateway yet."""
+NEEDED = discord.Permissions(
+    view_channel=True,
+    send_messages=True,  # The result goes to the channel.
+    read_message_history=True,
+    create_public_threads=True,
+    send_messages_in_threads=True,
+)
+
+
+@dataclass
+class Threads:
+    """It judges by what the gateway has said, so only making a thread costs a request."""
+
+    _messenger: Messenger
+    _clock: Clock
+    _made_at: dict[int, int] = field(init=False, default_factory=dict)
+
+    def may_make(self, tournament: Tournament) -> bool:
+        channel = self._channel(tournament)
+        has_message = tournament.post.editable and tournament.post.message_id
+        if not (has_message and isinstance(channel, discord.TextChannel) and channel.guild.me):
+            return False
+        return channel.permissions_for(channel.guild.me) >= NEEDED and _members_may_write(channel)
+
+    async def make(self, tournament: Tournament) -> int:
+        """Gives its ID. A thread that the message has already will do. Any refusal is raised."""
+        channel, message_id = self._channel(tournament), tournament.post.message_id
+        assert isinstance(channel, discord.TextChannel)
+        assert message_id
+        if channel.guild.get_thread(message_id):
+            return message_id
+        name = title(texts_for(tournament.language), tournament)
+        try:
+            # A week is the longest that Discord leaves a quiet thread open.
+            message = channel.get_partial_message(message_id)
+            await message.create_thread(name=name, auto_archive_duration=10080)
+        except discord.HTTPException as error:
+            if failures.code_of(error) != ALREADY_HAS_THREAD:  # If archived, a post reopens it.
+                raise
+        new = {thread: at for thread, at in self._made_at.items() if self._is_new(thread)}
+        self._made_at = new | {message_id: self._clock.now()}
+        return message_id
+
+    def is_lost(self, tournament: Tournament) -> bool:
+        """Whether its thread is now deleted, archived or locked, or cannot be written in."""
+        guild, thread_id = self._guild(tournament), tournament.games_channel_id
+        if not (guild and tournament.is_open and tournament.venue is Venue.THREAD):
+            return False
+        thread, channel = guild.get_thread(thread_id), self._channel(tournament)
+        if thread is None or channel is None:  # Discord does not list an archived one.
+            return not self._is_new(thread_id)
+        may_write = channel.permissions_for(guild.me).send_messages_in_threads
+        return thread.locked or thread.archived or not (may_write and _members_may_write(channel))
+
+    def has_lost_channel(self, tournament: Tournament) -> bool:
+        """It is known only of a scheduled one, since any other may be in an unlisted thread."""
+        is_known = tournament.scheduled_at and self._guild(tournament)
+        return bool(is_known) and self._channel(tournament) is None
+
+    def _is_new(self, thread_id: int) -> bool:
+        return self._clock.now() - self._made_at.get(thread_id, 0) < ANNOUNCED_WITHIN
+
+    def _guild(self, tournament: Tournament) -> discord.Guild | None:
+        guild = self._messenger.client.get_guild(tournament.guild_id)
+        return guild if guild and not guild.unavailable else None
+
+    def _channel(self, tournament: Tournament) -> discord.abc.GuildChannel | None:
+        guild = self._guild(tournament)
+        return guild.get_channel(tournament.post.channel_id) if guild else None
+
+
+def _members_may_write(channel: discord.abc.GuildChannel) -> bool:
+    """In its threads. The bot knows no members, so it goes by the roles that open the channel."""
+    everyone = channel.permissions_for(channel.guild.default_role)
+    if everyone.view_channel:
+        return everyone.send_messages_in_threads
+    granted = [channel.permissions_for(r) for r in channel.guild.roles if not r.is_bot_managed()]
+    admitted = [each for each in granted if each.view_channel and not each.administrator]
+    return bool(admitted) and all(each.send_messages_in_threads for each in admitted)

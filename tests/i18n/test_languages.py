@@ -126,9 +126,9 @@ async def test_the_longest_messages_fit_in_every_language(world, monkeypatch):
     await world.wait(1)
     assert t("tournament.scoring") in text(posted.response)
     listing = (await world.slash(world.alice, "ttt games")).response
-    for _ in range(2):
+    for _ in range(4):
         await world.click(world.alice, listing, t("button.next"))
-    assert (text(listing).count("🏆"), t("list.page", page=3, pages=3) in text(listing)) == (
+    assert (text(listing).count("🏆"), t("list.page", page=5, pages=5) in text(listing)) == (
         3,
         True,
     )

@@ -49,6 +49,7 @@ FILL = [
     WHERE week > {week_of(NOW) - WEEKS_SHOWN * WEEK}""",
     """INSERT INTO solvers
     SELECT guild_id, ended_at / 86400, x_id, ended_at, 1 FROM games WHERE id % 10 = 0""",
+    "INSERT INTO puzzlers SELECT guild_id, day, user_id, at FROM solvers",
 ]
 NEW_FROM_THE_GAMES = f"""SELECT first, count(*)
 FROM (SELECT min(week) AS first FROM ({SEATS}) GROUP BY user_id) GROUP BY first"""

@@ -6,7 +6,6 @@ from functools import partial
 import discord
 import pytest
 
-from bot.chat.routing import Button
 from bot.clock import DAY, HOUR
 from bot.features.rewards.delivery import RoleDelivery
 from bot.features.rewards.rules import Award
@@ -44,9 +43,9 @@ class Club:
         self.bots_role = next(role for role in roles if role.managed)
 
     async def page(self, who=None):
-        status = (await self.world.slash(who or self.boss, "ttt-admin status")).response
-        await self.world.press(who or self.boss, status, "ttt:1:rewards:0:0:0")
-        return status
+        screen = (await self.world.slash(who or self.boss, "ttt-admin schedule")).response
+        await self.world.click(who or self.boss, screen, "Reward roles")
+        return screen
 
     async def name(self, place, *role, who=None):
         page = await self.page(who)
@@ -77,8 +76,7 @@ class Club:
 
 @pytest.fixture
 def club(world, held):
-    yield Club(world, held)
-    world.app.declared.buttons.append(Button("schedule", None))
+    return Club(world, held)
 
 
 async def test_roles_follow_the_titles_and_are_taken_only_from_whom_the_bot_gave_them(world, club):

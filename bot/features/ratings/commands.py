@@ -72,9 +72,10 @@ class Leaderboards:
             raise Refusal("unknown_button")
         guild_id = reply.guild_id
         table = self._rankings.choose(KINDS[kind_code], guild_id, _variant(variant_id))
-        listed = partial(self._rankings.listed_from, table, page)
+        rows = await self._rankings.read(table)
+        listed = partial(self._rankings.listed_from, table, rows, page)
         await self._roster.look_for_leavers(guild_id, listed, reply.user_id)
-        entries = await self._rankings.page(table, page)
+        entries = await self._rankings.page(table, rows, page)
         names = await self._roster.names_of(guild_id, (each.user_id for each in entries.items))
         kinds = None if public else self._rankings.kinds
         return views.ranking_view(public or reply.t, table, entries, names, kinds)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.db.database import Database, column
+from bot.db.database import Database
 from bot.db.tables import Table
 from bot.games.titles import Titles
 
@@ -29,25 +29,23 @@ class Leavers:
     _db: Database
     _titles: Titles
 
+    async def of(self, guild_id: int) -> set[int]:
+        rows = await LEAVERS.select(self._db.read_slowly, "user_id", guild_id=guild_id)
+        return {user_id for (user_id,) in rows}
+
     async def some(self, guild_id: int, most: int, witness: int) -> set[int]:
         """By lot, so that each gets their turn, and the witness too if they are one."""
-        rows = await LEAVERS.select(self._db.read_slowly, "user_id", guild_id=guild_id)
-        everyone = [user_id for (user_id,) in rows]
+        everyone = list(await self.of(guild_id))
         drawn = random.sample(everyone, min(len(everyone), most))
         return {*drawn, *({witness}.intersection(everyone))}
 
     async def note(self, guild_id: int, listed: Listed, left: set[int], back: set[int]) -> None:
-        these = "user_id IN (SELECT user_id FROM :people)"
-        # Reading the table again leaves out anyone who has erased their record meanwhile.
-        add = (
-            f"INSERT INTO leavers (guild_id, user_id) SELECT DISTINCT CAST(:guild AS INTEGER),"
-            f" user_id FROM ({listed.query}) AS listed WHERE {these}"
-            " ON CONFLICT (guild_id, user_id) DO NOTHING"
-        )
-        remove = f"DELETE FROM leavers WHERE guild_id = :guild AND {these}"
+        # Looking each up again leaves out anyone who has erased their record meanwhile.
+        is_listed = f"SELECT 1 FROM ({listed.query}) AS listed WHERE user_id = :user LIMIT 1"
         async with self._db.transaction() as execute:
-            for sql, people in ((add, left), (remove, back)):
-                if people:
-                    named = column("leavers", "user_id", list(people))
-                    await execute(sql, people=named, **listed.values)
+            for user_id in sorted(left | back):
+                if user_id in back:
+                    await LEAVERS.delete(execute, guild_id=guild_id, user_id=user_id)
+                elif await execute(is_listed, user=user_id, **listed.values):
+                    await LEAVERS.insert(execute, guild_id=guild_id, user_id=user_id)
             await self._titles.may_have_moved(execute, guild_id)

@@ -1,7 +1,7 @@
 """The kinds of leaderboard that other features declare. They have no seasons."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from bot.db.database import Database, Row
 from bot.db.tables import digest
 from bot.errors import Refusal
 from bot.features import Feature, Ranking
-from bot.features.ratings.leavers import IS_STILL_HERE, MOST_LISTED, Listed
+from bot.features.ratings.leavers import MOST_LISTED, Leavers, Listed
 from bot.features.ratings.store import UNRANKED
 from bot.games.game import NO_GUILD
 from bot.games.names import MAY_BE_NAMED
@@ -42,6 +42,7 @@ class Chosen(NamedTuple):
 @dataclass(frozen=True)
 class Rankings:
     _db: Database
+    _leavers: Leavers
     _clock: Clock
     _everyone: Feature
 
@@ -59,36 +60,42 @@ class Rankings:
                 return Chosen(ranking, guild_id, variant)
         raise Refusal("unknown_command")
 
-    async def listed_from(self, table: Chosen, page: int) -> Listed:
-        """Those on a page, and the next who would move up into it."""
-        values = self._values(table)
-        sql = f"{_in_order(table)} LIMIT {MOST_LISTED} OFFSET :skip"
-        rows = await self._db.read_slowly(sql, skip=page * PAGE_SIZE, **values)
-        return Listed([row["user_id"] for row in rows], table.ranking.query, values)
+    async def read(self, table: Chosen) -> Sequence[Row]:
+        """In order, and still with any leavers.
 
-    async def page(self, table: Chosen, number: int) -> Page[Entry]:
-        """The unranked are known only by a digest, which SQL cannot work out. So all are read."""
-        rows = await self._db.read_slowly(_in_order(table), **self._values(table))
+        All are read, since the unranked are known only by a digest, which SQL cannot work out.
+        """
+        rows = await self._db.read_slowly(
+            f"SELECT user_id, points, played FROM ({table.ranking.query}) AS ranking"
+            f" WHERE {MAY_BE_NAMED} ORDER BY points DESC, played, user_id",
+            **self._values(table),
+        )
         found = await UNRANKED.select(self._db.read, "member", guild_id=table.guild_id)
-        unranked = {bytes(member) for (member,) in found}
-        return await asyncio.to_thread(_placed, rows, table.guild_id, unranked, number)
+        if not (unranked := {bytes(member) for (member,) in found}):
+            return rows
+        return await asyncio.to_thread(
+            lambda: [row for row in rows if digest(table.guild_id, row[0]) not in unranked]
+        )
+
+    async def listed_from(self, table: Chosen, rows: Sequence[Row], page: int) -> Listed:
+        """Those on a page, and the next who would move up into it."""
+        onwards = (await self._still_here(table, rows))[page * PAGE_SIZE :]
+        people = [row[0] for row in onwards[:MOST_LISTED]]
+        return Listed(people, table.ranking.query, self._values(table))
+
+    async def page(self, table: Chosen, rows: Sequence[Row], number: int) -> Page[Entry]:
+        return await asyncio.to_thread(_placed, await self._still_here(table, rows), number)
+
+    async def _still_here(self, table: Chosen, rows: Sequence[Row]) -> Sequence[Row]:
+        if not (away := await self._leavers.of(table.guild_id)):
+            return rows
+        return await asyncio.to_thread(lambda: [row for row in rows if row[0] not in away])
 
     def _values(self, table: Chosen) -> dict[str, object]:
         return {"guild": table.guild_id, "variant": table.variant.id, "now": self._clock.now()}
 
 
-def _in_order(table: Chosen) -> str:
-    return (
-        f"SELECT user_id, points, played FROM ({table.ranking.query}) AS ranking"
-        f" WHERE {IS_STILL_HERE} AND {MAY_BE_NAMED} ORDER BY points DESC, played, user_id"
-    )
-
-
-def _placed(
-    rows: Sequence[Row], guild_id: int, unranked: Collection[bytes], number: int
-) -> Page[Entry]:
-    if unranked:
-        rows = [row for row in rows if digest(guild_id, row[0]) not in unranked]
+def _placed(rows: Sequence[Row], number: int) -> Page[Entry]:
     page, places = page_of(rows, number), dict[tuple[int, int], int]()
     for place, (_, points, played) in enumerate(rows[: (page.number + 1) * PAGE_SIZE], 1):
         places.setdefault((points, played), place)

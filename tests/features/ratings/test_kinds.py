@@ -1,5 +1,7 @@
 """The leaderboard's other kinds, by way of the one for play against the AI."""
 
+from bot.clock import DAY
+from bot.features.ratings.rankings import KINDS, Rankings
 from bot.games.names import Names
 from tests.features.solo.test_rating import leave, win
 from tests.messages import buttons, labels, text
@@ -85,3 +87,17 @@ async def test_a_table_is_paged_switched_and_posted_without_those_who_are_to_be_
     assert "Only duels have seasons" in await table(world, season=1)
     unknown = await world.press(world.alice, card, "ttt:1:ranking:9:3:0")
     assert "That button" in private(unknown)
+
+
+async def test_puzzles_are_ranked_on_one_table_for_every_board(world):
+    assert world.app.part(Rankings).kinds == list(KINDS)
+    assert len(world.app.declared.rankings) == len(KINDS) - 1
+    for days, who in enumerate((world.alice, world.bob, world.carol), 1):
+        for ago in range(days):
+            row = (world.guild.id, world.now() // DAY - ago, who.id)
+            world.sql("INSERT INTO solvers VALUES (?, ?, ?, 0, 1)", *row)
+    world.guild.remove_member(world.carol)
+    shown = await world.ask(world.alice, "ttt leaderboard", kind="puzzles")
+    assert ("🥇 bob · **2**" in shown, "🥈 alice" in shown, "carol" in shown) == (True, True, False)
+    refused = await world.ask(world.alice, "ttt leaderboard", kind="puzzles", board="3x3")
+    assert "the same for every board" in refused

@@ -21,7 +21,7 @@ async def hold(world, who, level):
 
 async def test_no_way_out_of_a_lost_game_and_no_number_of_easy_wins_buys_a_place(world):
     honest, cheat, farmer = world.bob, world.alice, world.carol
-    assert "Nobody has beaten the AI" in await table(world)
+    assert "Nobody is listed" in await table(world)
     for _ in range(4):
         await world.resign(honest, await world.start(honest, level="master"))
     await hold(world, honest, "master")
@@ -47,9 +47,9 @@ async def test_no_way_out_of_a_lost_game_and_no_number_of_easy_wins_buys_a_place
     await world.restart(keep_days=1, down_for=3 * 24 * 3600)
     assert world.sql("SELECT count(*) FROM games WHERE ending IN ('line', 'draw')") == [(0,)]
     assert (
-        "🥇 alice · strength **1,025** in game 5\n"
-        "🥇 bob · strength **1,025** in game 5\n"
-        "🥉 carol · strength **670** in game 2\n"
+        "🥇 alice · AI **1,025** in game 5\n"
+        "🥇 bob · AI **1,025** in game 5\n"
+        "🥉 carol · AI **670** in game 2\n"
     ) in await table(world)
     assert "Nobody" in await table(world, board="5x5")
     other = world.env.create_guild()
@@ -69,7 +69,7 @@ async def test_a_table_is_paged_switched_and_posted_without_those_who_are_to_be_
     await world.configure(channel=world.guild.create_text_channel("games"))
 
     card = (await world.slash(world.alice, "ttt leaderboard", board="5x5")).response
-    await world.click(world.alice, card, "Against the AI")
+    await world.click(world.alice, card, "AI")
     assert text(card).startswith("### Against the AI · 5×5\n🥇 p3 ·")
     assert "`10.` p12" in text(card)
     await world.click(world.alice, card, "Next")

@@ -111,7 +111,7 @@ async def test_the_title_follows_the_table_and_each_move_of_it_is_reported(world
         row = (who.id, world.guild.id, 1500 - place)
         world.sql("INSERT INTO ratings VALUES (?, ?, 5, 25, 5, 3, ?, 3, 0, 0)", *row)
     assert await moved_to() == {alice.id, bob.id}
-    assert "🥇 Leading this season: 5×5" in await world.ask(bob, "ttt stats")
+    assert "🥇 Leading now: 5×5" in await world.ask(bob, "ttt stats")
 
     world.guild.remove_member(bob)
     await world.ask(alice, "ttt leaderboard", board="5x5")

@@ -85,7 +85,7 @@ async def main(folder):
         await timed("leaderboard, first page", lambda: leaders.view(someone(), 0, 3, 0))
         await timed("leaderboard, last page", lambda: leaders.view(someone(), 0, 3, PEOPLE))
         await timed("history", lambda: part(OwnRecord).history(someone()))
-        activities = [activity.query for activity in bot.app.declared.activities]
+        activities = bot.app.declared.activities
         await timed("members by week", lambda: part(Weeks).of(GUILD, activities), 5)
         by_games = partial(asyncio.to_thread, sql, database, NEW_FROM_THE_GAMES)
         await timed("new members, from the games", by_games, 3)

@@ -20,7 +20,8 @@ from bot.chat.connection import Listeners
 from bot.chat.illustrator import Illustrator
 from bot.chat.job import Job
 from bot.chat.limits import Limits
-from bot.chat.routing import Router
+from bot.chat.naming import NAMING, Naming
+from bot.chat.routing import Button, Router
 from bot.chat.runner import InteractionRunner
 from bot.chat.sender import Messenger, Sender
 from bot.clock import Clock
@@ -121,7 +122,8 @@ class App:
         jobs += [self.cluster.forget_claims] if self.cluster else []
         jobs += [outbox.measure] if settings.metrics_port else []
         core = Feature(
-            buttons=self._call(board_buttons),
+            buttons=[*self._call(board_buttons), Button(NAMING, Naming(names).choose)],
+            on_start=[names.on_start],
             posts=[Posts(GAMES.name, self.part(Delivery).deliver, DELIVERABLE)],
             jobs=[
                 lookout,

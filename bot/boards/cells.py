@@ -29,7 +29,7 @@ class BoardAction(StrEnum):
     PLAY_ON = "playon"
     ACCEPT = "accept"
     NOTICES = "notices"
-    PLAY = "playlevel"
+    PLAY = "play"
 
 
 class Scene(NamedTuple):

@@ -24,15 +24,6 @@ from bot.games.turns import OwnLog
 from bot.i18n import Texts
 
 
-class Activity(NamedTuple):
-    """Something other than a game that people finish, and that a server's status counts."""
-
-    text: str
-    """The key of the line that gives their `number`."""
-    query: str
-    """Selects `at` and `user_id` for each that was finished in `:guild`, from `:since` on."""
-
-
 class Charted(NamedTuple):
     """A part of `/ttt stats` that has a picture below it. The message has room for one."""
 
@@ -111,7 +102,9 @@ class Feature:
     """Gives one more button for `/ttt-admin schedule`."""
     in_status: list[Callable[[Reply], Awaitable[str | None]]] = field(default_factory=list)
     """Gives a line for `/ttt-admin status`, about something that needs an admin."""
-    activities: list[Activity] = field(default_factory=list)
+    activities: list[str] = field(default_factory=list)
+    """What counts as playing, besides games: each selects `at` and `user_id`, given `:guild` and
+    `:since`."""
     rankings: list[Ranking] = field(default_factory=list)
     titles: list[Title] = field(default_factory=list)
     news: list[Callable[[Texts, int], Awaitable[News | None]]] = field(default_factory=list)

@@ -35,6 +35,15 @@ class Erasure(NamedTuple):
     locks: Callable[[int], Awaitable[Iterable[str]]] | None = None
 
 
+async def scrub_soon(execute: Execute) -> None:
+    """After deleting something about a person who has erased their record."""
+    await execute(
+        "INSERT INTO moments VALUES (:name, 1)"
+        " ON CONFLICT (name) DO UPDATE SET at = moments.at + 1",
+        name=_ERASURES,
+    )
+
+
 @dataclass(frozen=True)
 class Retention:
     """Works from what the features have declared, so it knows no table of theirs by name."""
@@ -57,11 +66,7 @@ class Retention:
                 await erasure.erase(execute, user_id)
             for table in self._tables:
                 await table.erase(execute, user_id)
-            await execute(
-                "INSERT INTO moments VALUES (:name, 1)"
-                " ON CONFLICT (name) DO UPDATE SET at = moments.at + 1",
-                name=_ERASURES,
-            )
+            await scrub_soon(execute)
         self._outbox.wake()
 
     async def scrub(self) -> int | None:

@@ -50,8 +50,7 @@ class ScheduleDelivery:
         await self._schedules.postpone(guild_id, OBSTACLE_LASTS)
 
     async def is_resting(self, schedule: Schedule) -> bool:
-        since = self._clock.now() - RESTS_AFTER
-        queries = (activity.query for activity in self._everyone.activities)
+        since, queries = self._clock.now() - RESTS_AFTER, self._everyone.activities
         is_new = schedule.turns[Period.DAILY].on_since > since
         return not (is_new or await self._schedules.has_played(schedule.guild_id, since, queries))
 

@@ -61,7 +61,7 @@ class Outlook(NamedTuple):
 
 
 def greeting_view(t: Texts) -> View:
-    play = ButtonId("play").button(t("button.play_ai"), style=ButtonStyle.primary)
+    play = ButtonId("play").button(t("button.play_now"), style=ButtonStyle.primary)
     return card(t("greeting.text"), row(play, ButtonId("schedule").button(t("button.set_up"))))
 
 

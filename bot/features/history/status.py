@@ -32,8 +32,7 @@ class Status:
     _everyone: Feature
 
     async def members(self, reply: Reply) -> View:
-        t, activities = reply.t, [activity.query for activity in self._everyone.activities]
-        weeks = await self._weeks.of(reply.guild_id, activities)
+        t, weeks = reply.t, await self._weeks.of(reply.guild_id, self._everyone.activities)
         warnings = [line for ask in self._everyone.in_status if (line := await ask(reply))]
         return card(
             lines(

@@ -88,7 +88,7 @@ def replay_view(t: Texts, game: Game, gif: bytes, *, private: bool) -> View:
         lines(f"### {layout_of(game.variant).title(t, game.variant)}", players(t, game)),
         picture(t("history.alt"), REPLAY),
         f"**{status(t, game)}**",
-        *([row(share)] if private else []),
+        row(share if private else ButtonId("play").button(t("button.play_now"))),
         colour=game.look.colour,
     ).with_file(gif, REPLAY)
 

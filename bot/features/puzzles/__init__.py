@@ -6,7 +6,7 @@ The files here play a puzzle of either kind. The folders `daily` and `practice` 
 from bot.chat.job import Job
 from bot.chat.routing import SHARED_FOR, Button, Command
 from bot.clock import HOUR, MINUTE
-from bot.features import Activity, Feature, Ranking, Routine
+from bot.features import Feature, Ranking, Routine
 from bot.features.puzzles.checks import PuzzleChecks
 from bot.features.puzzles.commands import cell_buttons
 from bot.features.puzzles.daily import views as daily_views
@@ -22,13 +22,11 @@ from bot.features.puzzles.daily.store import (
     SOLVERS,
     SPENT_TRIES,
 )
-from bot.features.puzzles.naming import NAMING, Naming
 from bot.features.puzzles.practice import views as practice_views
 from bot.features.puzzles.practice.commands import BOARD_CHOICES, PracticeCommands
 from bot.features.puzzles.practice.store import MISSED_WINS, PRACTICE, STOCK
 from bot.features.puzzles.practice.supply import Supply
 from bot.features.puzzles.store import PUZZLED, PUZZLERS
-from bot.games.names import Names
 from bot.games.occasion import Period
 from bot.games.retention import Erasure
 
@@ -44,8 +42,6 @@ def feature(
     practice: PracticeCommands,
     supply: Supply,
     checks: PuzzleChecks,
-    names: Names,
-    naming: Naming,
 ) -> Feature:
     supplying = Job(supply.work, MINUTE)
     supply.wake = supplying.wake
@@ -56,7 +52,6 @@ def feature(
         ],
         buttons=[
             Button(daily_views.OPEN, daily.open),
-            Button(NAMING, naming.choose),
             Button("sharepuzzle", daily.share, once_in=SHARED_FOR),
             *cell_buttons(daily_views.PREFIX, daily.play),
             Button(practice_views.NEXT, practice.next, cost=EACH_PUZZLE),
@@ -65,10 +60,9 @@ def feature(
         ],
         jobs=[Job(dailies.tidy, HOUR), supplying],
         routines=[Routine(Period.DAILY, post.write)],
-        on_start=[names.on_start],
         on_board=[pointer.extras],
         in_record=[daily.record, practice.record],
-        activities=[Activity("puzzle.activity", query) for query in (FINISHED, PUZZLED)],
+        activities=[FINISHED, PUZZLED],
         rankings=[Ranking("puzzles", RANKED, per_board=False)],
         checks=[checks.check_daily, checks.check_practice],
         tables=[PUZZLES, ATTEMPTS, SOLVERS, SPENT_TRIES, PRACTICE, MISSED_WINS, STOCK, PUZZLERS],

@@ -19,9 +19,7 @@ from bot.games.titles import Title
 
 def feature(ratings: Ratings, boards: Leaderboards, closing: Closing, leaders: Leaders) -> Feature:
     # The other features are not all built yet, so the kinds cannot be read from them.
-    kinds = choices("ranking", [f"{kind}.name" for kind in KINDS])
-    for choice, kind in zip(kinds, KINDS, strict=True):
-        choice.value = kind
+    kinds = choices("kind", KINDS)
     return Feature(
         commands=[
             Command("ttt leaderboard", boards.show, {"kind": kinds}),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.boards.view import Extras, face
+from bot.chat.naming import naming_button
 from bot.chat.parts import ButtonId, Component, View, card, lines, pager, question, row
 from bot.chat.people import MEDALS, KnownNames, listed
 from bot.features.ratings.rankings import DUELS, KINDS, Chosen, Entry
@@ -76,6 +77,7 @@ def ranking_view(
     if kinds:
         turn = ButtonId("ranking", KINDS.index(kind), table.variant.id)
         parts += _controls(t, page, turn, [other for other in kinds if other != kind])
+        parts.append(row(naming_button(t, is_named=True)))
     return card(*parts)
 
 
@@ -86,7 +88,7 @@ def _controls(
 
     def switch(kind: str) -> Component:
         target = ("leaders", 0) if kind == DUELS else ("ranking", KINDS.index(kind))
-        return ButtonId(*target, turn.context).button(t(f"ranking.{kind}.name"))
+        return ButtonId(*target, turn.context).button(t(f"kind.{kind}"))
 
     share = turn._replace(action=f"share{turn.action}", value=page.number)
     buttons = [*map(switch, others), *([share.button(t("button.share"))] if page.items else [])]

@@ -8,7 +8,7 @@ from bot.db.tables import Table
 from bot.features.rewards.rules import ERASED_KEPT_FOR, Award, Trouble
 from bot.games.outbox import Outbox
 from bot.games.post import RETRY_IN
-from bot.games.retention import MEMBERSHIPS
+from bot.games.retention import MEMBERSHIPS, scrub_soon
 
 QUEUE = Table("rewards", ("guild_id",), per_server=True)
 ROLES = Table("reward_roles", ("guild_id", "title"), per_server=True)
@@ -131,7 +131,9 @@ class Awards:
         await ERASED.delete(
             self._db.write, guild_id=guild_id, role_id=award.role_id, member_id=award.user_id
         )
+        await scrub_soon(self._db.write)
 
     async def forget_overdue(self) -> None:
         cutoff = self._clock.now() - ERASED_KEPT_FOR
-        await ERASED.purge(self._db, "erased_at <= :cutoff", cutoff=cutoff)
+        if await ERASED.purge(self._db, "erased_at <= :cutoff", cutoff=cutoff):
+            await scrub_soon(self._db.write)

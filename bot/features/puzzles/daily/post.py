@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from discord import ButtonStyle
 
+from bot.chat.naming import naming_button
 from bot.chat.parts import ButtonId, card, lines, row
 from bot.clock import DAY, Clock
 from bot.features import Announcement, Feature
@@ -15,7 +16,6 @@ from bot.features.puzzles.daily.service import DAYS_OPEN, date_of
 from bot.features.puzzles.daily.solvers import Solvers
 from bot.features.puzzles.daily.store import DailyTables
 from bot.features.puzzles.daily.views import OPEN, solver_names, title
-from bot.features.puzzles.naming import naming_button
 from bot.games.access import Request
 from bot.games.occasion import Occasion
 from bot.i18n import Texts, texts_for
@@ -34,7 +34,7 @@ class DailyPost:
     async def write(self, occasion: Occasion) -> Announcement:
         t, day = texts_for(occasion.language), occasion.at // DAY
         closes = f"<t:{(day + DAYS_OPEN) * DAY + self._clock.skew()}:f>"
-        play = ButtonId(OPEN, day).button(t("button.play_puzzle"), style=ButtonStyle.primary)
+        play = ButtonId(OPEN, day).button(t("button.play_now"), style=ButtonStyle.primary)
         parts = [
             lines(title(t, day), await self._task(t, day)),
             await self._how_it_has_gone(t, occasion, day),

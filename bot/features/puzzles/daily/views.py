@@ -2,12 +2,12 @@
 
 from discord import ButtonStyle
 
+from bot.chat.naming import naming_button
 from bot.chat.parts import ButtonId, Component, View, card, lines, row
 from bot.chat.people import as_text, mention
 from bot.features.puzzles.daily.rules import Streak
 from bot.features.puzzles.daily.service import DailyCard, Record, date_of
 from bot.features.puzzles.daily.solvers import Solved
-from bot.features.puzzles.naming import naming_button
 from bot.features.puzzles.rules import MISS, RIGHT, SLOW
 from bot.features.puzzles.views import Sheet
 from bot.i18n import RelativeTime, Texts

@@ -14,6 +14,18 @@ from bot.shards.uptime import Heartbeat, Uptime, shard_of
 CLOSED_PLACES = Table("closed_places", ("guild_id", "channel_id"), per_server=True)
 
 
+class Place(NamedTuple):
+    """One channel, or with None, a whole server."""
+
+    guild_id: int
+    channel_id: int | None = None
+
+    @property
+    def condition(self) -> str:
+        in_channel = f" AND channel_id = {self.channel_id:d}" if self.channel_id else ""
+        return f"guild_id = {self.guild_id:d}{in_channel}"
+
+
 class Outage(NamedTuple):
     """A time in which nobody could play, on one shard, in one server or in one channel."""
 
@@ -25,8 +37,8 @@ class Outage(NamedTuple):
     """A short outage is not worth an edit of each deadline that is shown."""
     cut_off_edits: bool = False
     """The bot may have stopped in the middle of an edit."""
-    channel_id: int | None = None
-    """Set if it was in this one channel or thread."""
+    place: Place | None = None
+    """Unless it was a shard's."""
 
     async def give_back(self, execute: Execute, table: str, is_open: str, *also: str) -> None:
         """Add the lost time to `due_at`, and to the `also` columns, of a table's open rows."""
@@ -42,18 +54,6 @@ class Outage(NamedTuple):
 
 
 OnOutage = Callable[[Execute, Outage], Awaitable[None]]
-
-
-class Place(NamedTuple):
-    """One channel, or with None, a whole server."""
-
-    guild_id: int
-    channel_id: int | None = None
-
-    @property
-    def condition(self) -> str:
-        in_channel = f" AND channel_id = {self.channel_id:d}" if self.channel_id else ""
-        return f"guild_id = {self.guild_id:d}{in_channel}"
 
 
 def _on_shard(shard: int, count: int) -> str:
@@ -127,9 +127,7 @@ class Outages:
                 )
                 if since := rows[0][0] if rows else self._unsaved.get(place):
                     until = self._clock.next_second()
-                    outage = Outage(
-                        since, until, place.condition, True, channel_id=place.channel_id
-                    )
+                    outage = Outage(since, until, place.condition, True, place=place)
                     await self._announce(execute, outage)
             self._unsaved.pop(place, None)
         self._outbox.wake()

@@ -17,6 +17,7 @@ from bot.features.tournaments.store import (
     TOURNAMENTS,
     TournamentTables,
 )
+from bot.features.tournaments.threads import Threads
 from bot.features.tournaments.views import board_extras
 from bot.features.tournaments.weekly import Weekly
 from bot.games.occasion import Period
@@ -29,6 +30,7 @@ def feature(
     tables: TournamentTables,
     tournaments: Tournaments,
     delivery: TournamentDelivery,
+    threads: Threads,
     weekly: Weekly,
     champions: Champions,
     message: TournamentMessage,
@@ -51,7 +53,7 @@ def feature(
             Button("askcalloff", loading(admin.ask_cancel), admin=True),
             Button("calloff", loading(admin.cancel), admin=True),
         ],
-        jobs=[Job(weekly.follow_calendar, MINUTE)],
+        jobs=[Job(weekly.follow_calendar, MINUTE), Job(threads.look_for_closed, MINUTE)],
         posts=[Posts(TOURNAMENTS.name, delivery.deliver, ON_A_KNOWN_BOARD, can_wait=True)],
         routines=[Routine(Period.WEEKLY, weekly.run)],
         news=[weekly.news],

@@ -1,5 +1,6 @@
 """Tournaments, each with its entrants and pairings."""
 
+from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass
 
@@ -28,6 +29,7 @@ PAIRINGS = Table("pairings", ("tournament_id", "round", "x"), per_server=True)
 
 OPEN = "stage IN ('joining', 'playing')"
 KEEPS_ITS_TIME = "stage = 'joining' AND scheduled_at IS NOT NULL"
+IN_A_THREAD = "stage = 'playing' AND venue = 'thread'"
 ON_A_KNOWN_BOARD = f"variant_id IN ({', '.join(map(str, BY_ID))})"
 
 
@@ -150,6 +152,16 @@ class TournamentTables:
         )
         return [tournament_id for (tournament_id,) in rows]
 
+    async def queue_where_closed(self, is_closed: Callable[[int, int], bool]) -> None:
+        """Those under way in a thread. `is_closed` gets a server's ID and the thread's."""
+        sql = f"SELECT id, guild_id, thread_id FROM tournaments WHERE {OPEN} AND {IN_A_THREAD}"
+        for tournament_id, guild_id, thread_id in await self._db.read_slowly(sql):
+            if is_closed(guild_id, thread_id):
+                await self._outbox.add(
+                    self._db.write, TOURNAMENTS.name, "id = :id", id=tournament_id
+                )
+                self._outbox.wake()
+
     async def scheduled(self, guild_id: int, at: int) -> int | None:
         rows = await TOURNAMENTS.select(self._db.read, "id", guild_id=guild_id, scheduled_at=at)
         return rows[0]["id"] if rows else None
@@ -179,9 +191,9 @@ class TournamentTables:
 
     async def after_outage(self, execute: Execute, outage: Outage) -> None:
         """A round gets its time back, as do the entries that an admin opened. A schedule holds."""
-        if outage.channel_id:
-            here = f"(channel_id = {outage.channel_id:d} OR venue = 'thread' AND stage = 'playing'"
-            outage = outage._replace(where=f"{here} AND thread_id = {outage.channel_id:d})")
+        if outage.place and (closed := outage.place.channel_id):
+            here = f"channel_id = {closed:d} OR {IN_A_THREAD} AND thread_id = {closed:d}"
+            outage = outage._replace(where=f"{Place(outage.place.guild_id).condition} AND ({here})")
         waits = f"{OPEN} AND NOT ({KEEPS_ITS_TIME})"
         await outage.give_back(execute, TOURNAMENTS.name, waits)
         if outage.needs_edits:

@@ -8,6 +8,7 @@ from bot.chat import failures
 from bot.chat.sender import Messenger
 from bot.clock import Clock
 from bot.features.tournaments.rules import Tournament, Venue
+from bot.features.tournaments.store import TournamentTables
 from bot.features.tournaments.wording import title
 from bot.i18n import texts_for
 
@@ -27,6 +28,7 @@ NEEDED = discord.Permissions(
 class Threads:
     """It judges by what the gateway has said, so only making a thread costs a request."""
 
+    _table: TournamentTables
     _messenger: Messenger
     _clock: Clock
     _made_at: dict[int, int] = field(init=False, default_factory=dict)
@@ -58,30 +60,41 @@ class Threads:
         return message_id
 
     def is_lost(self, tournament: Tournament) -> bool:
-        """Whether its thread is now deleted, archived or locked, or cannot be written in."""
-        guild, thread_id = self._guild(tournament), tournament.games_channel_id
-        if not (guild and tournament.is_open and tournament.venue is Venue.THREAD):
+        """Whether the thread that has its games is closed, or cannot be written in any more."""
+        if not (tournament.is_open and tournament.venue is Venue.THREAD):
             return False
-        thread, channel = guild.get_thread(thread_id), self._channel(tournament)
-        if thread is None or channel is None:  # Discord does not list an archived one.
-            return not self._is_new(thread_id)
-        may_write = channel.permissions_for(guild.me).send_messages_in_threads
-        return thread.locked or thread.archived or not (may_write and _members_may_write(channel))
+        if self._is_closed(tournament.guild_id, tournament.games_channel_id):
+            return True
+        if not (channel := self._channel(tournament)):
+            return False
+        may_write = channel.permissions_for(channel.guild.me).send_messages_in_threads
+        return not (may_write and _members_may_write(channel))
+
+    async def look_for_closed(self) -> None:
+        """Its players are then told soon, while the games that were paused there can be resumed."""
+        await self._table.queue_where_closed(self._is_closed)
 
     def has_lost_channel(self, tournament: Tournament) -> bool:
         """It is known only of a scheduled one, since any other may be in an unlisted thread."""
-        is_known = tournament.scheduled_at and self._guild(tournament)
+        is_known = tournament.scheduled_at and self._guild(tournament.guild_id)
         return bool(is_known) and self._channel(tournament) is None
+
+    def _is_closed(self, guild_id: int, thread_id: int) -> bool:
+        if not (guild := self._guild(guild_id)):
+            return False
+        if thread := guild.get_thread(thread_id):
+            return thread.locked or thread.archived
+        return not self._is_new(thread_id)  # Discord lists neither deleted nor archived ones.
 
     def _is_new(self, thread_id: int) -> bool:
         return self._clock.now() - self._made_at.get(thread_id, 0) < ANNOUNCED_WITHIN
 
-    def _guild(self, tournament: Tournament) -> discord.Guild | None:
-        guild = self._messenger.client.get_guild(tournament.guild_id)
+    def _guild(self, guild_id: int) -> discord.Guild | None:
+        guild = self._messenger.client.get_guild(guild_id)
         return guild if guild and not guild.unavailable else None
 
     def _channel(self, tournament: Tournament) -> discord.abc.GuildChannel | None:
-        guild = self._guild(tournament)
+        guild = self._guild(tournament.guild_id)
         return guild.get_channel(tournament.post.channel_id) if guild else None
 
 

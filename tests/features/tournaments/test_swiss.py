@@ -1,6 +1,7 @@
 """Whole tournaments with random results, checked round by round."""
 
 from collections import Counter
+from functools import reduce
 from random import Random
 
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.errors import Refusal
+from bot.features.tournaments.entries import joined
 from bot.features.tournaments.pairing import next_round
 from bot.features.tournaments.rounds import advanced
 from bot.features.tournaments.rules import (
@@ -252,11 +254,13 @@ def test_every_way_that_a_game_can_go_settles_its_pairing(game, waited, outcome)
 
 
 def test_no_deadline_passes_while_a_player_has_not_been_called():
-    uncalled = field(2, Pairing(1, 0, 1)).with_dms([1], owed=True)
+    uncalled = field(2, Pairing(1, 0, 1)).owing_dms([1])
     after = advanced(uncalled, {}, NOW + 9000)
     assert (after.pairings[0].outcome, after.due_at) == (None, NOW + 9000 + 360)
 
 
-def test_the_sixty_fifth_is_turned_away():
-    with pytest.raises(Refusal, match="tournament_full"):
-        field(64)._replace(stage=Stage.JOINING).joined(1)
+def test_the_sixty_fifth_waits_and_the_ninety_seventh_is_turned_away():
+    full = reduce(joined, range(1, 33), field(64)._replace(stage=Stage.JOINING))
+    assert (len(full.entrants), full.place_of(1), full.place_of(32)) == (64, 1, 32)
+    with pytest.raises(Refusal, match="list_full"):
+        joined(full, 33)

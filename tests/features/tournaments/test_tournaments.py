@@ -28,10 +28,10 @@ async def manage(world, message, *presses):
 def pairs(world, people):
     """This round's games that have no outcome yet, as X and O."""
     by_id = {who.id: who for who in people}
-    by_number = {
-        n: by_id.get(user) for n, user in world.sql("SELECT number, user_id FROM entrants")
-    }
-    waiting = world.sql("SELECT x, o FROM pairings WHERE outcome IS NULL ORDER BY x")
+    newest = "WHERE tournament_id = (SELECT max(id) FROM tournaments)"
+    entrants = world.sql(f"SELECT number, user_id FROM entrants {newest}")
+    by_number = {n: by_id.get(user) for n, user in entrants}
+    waiting = world.sql(f"SELECT x, o FROM pairings {newest} AND outcome IS NULL ORDER BY x")
     return [(by_number[x], by_number[o]) for x, o in waiting]
 
 

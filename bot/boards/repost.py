@@ -96,7 +96,8 @@ class Reposts:
         """Moving a duel to where the opponent cannot see it would win it on time."""
         if reply.guild_id != game.guild_id:
             raise Refusal("repost_there", link=game.link)
-        await self._access.check(await reply.caller.request())
+        if not game.event_id:  # An admin has chosen its channel, and its players were let in.
+            await self._access.check(await reply.caller.request())
         opponent = game.opponent_of(reply.user_id)
         if opponent and not (game.is_paused and await reply.caller.is_in_sight_of(opponent)):
             raise Refusal("repost_in_sight", link=game.link)

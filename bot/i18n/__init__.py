@@ -97,8 +97,6 @@ def catalogues() -> dict[str, Texts]:
         if file.name.endswith(".toml"):
             language = file.name.removesuffix(".toml")
             entries = dict(_flatten(tomllib.loads(file.read_text(encoding="utf-8-sig"))))
-            for draft in (files("bot.i18n") / "drafts").iterdir() if language == ENGLISH else ():
-                entries |= dict(_flatten(tomllib.loads(draft.read_text(encoding="utf-8"))))
             found[language] = Texts(language, entries, Locale.parse(language, sep="-"))
     return found
 

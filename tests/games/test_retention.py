@@ -45,7 +45,7 @@ async def test_a_servers_data_goes_30_days_after_the_bot_is_removed(world, comes
     await world.beat(world.alice, world.bob)
     await world.duel_under_way()
     everything = {"games", "tallies", "ratings", "meetings", "pings", "servers", "memberships"}
-    everything |= await hold_events(world)
+    everything |= {"active_weeks", "first_weeks"} | await hold_events(world)
     await remove_the_bot(world)
     await world.wait(30 * DAY - 7200)
     assert tables_about(world, world.guild) == everything

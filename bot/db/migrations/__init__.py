@@ -14,9 +14,6 @@ _FILES = files(__name__)
 
 SCHEMA = (_FILES / "schema.sql").read_text(encoding="utf-8")
 UPGRADES = {old: (_FILES / f"from_{old}.sql").read_text(encoding="utf-8") for old in (3, 9)}
-for _draft in (_FILES / "drafts").iterdir():
-    SCHEMA += _draft.read_text(encoding="utf-8")
-    UPGRADES[9] += _draft.read_text(encoding="utf-8")
 
 
 def latest() -> int:

@@ -229,3 +229,115 @@ CREATE TABLE practice_stock (
     difficulty INTEGER NOT NULL,
     PRIMARY KEY (variant_id, slot)
 ) WITHOUT ROWID;
+
+CREATE TABLE schedules (
+    guild_id INTEGER PRIMARY KEY,
+    plan     TEXT NOT NULL,
+    turns    TEXT NOT NULL,
+    send_at  INTEGER
+);
+CREATE INDEX schedules_outbox ON schedules (send_at) WHERE send_at IS NOT NULL;
+
+CREATE TABLE nameless (member BLOB PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE nameless_ids (user_id INTEGER PRIMARY KEY);
+
+CREATE TABLE puzzlers (
+    guild_id INTEGER NOT NULL,
+    day      INTEGER NOT NULL,
+    user_id  INTEGER NOT NULL,
+    at       INTEGER NOT NULL,
+    PRIMARY KEY (guild_id, day, user_id)
+) WITHOUT ROWID;
+CREATE INDEX puzzlers_user ON puzzlers (user_id);
+
+CREATE INDEX games_duels ON games (guild_id, channel_id) WHERE ending IS NULL AND mode = 'duel';
+
+CREATE TABLE season_occasions (
+    guild_id INTEGER PRIMARY KEY,
+    at       INTEGER NOT NULL,
+    season   INTEGER  -- the one that it closed, if any
+);
+
+CREATE TABLE ai_bests (
+    guild_id   INTEGER NOT NULL,
+    variant_id INTEGER NOT NULL,
+    user_id    INTEGER NOT NULL,
+    strength   INTEGER NOT NULL,
+    took       INTEGER NOT NULL,
+    games      INTEGER NOT NULL,
+    PRIMARY KEY (guild_id, variant_id, user_id)
+) WITHOUT ROWID;
+CREATE INDEX ai_bests_user ON ai_bests (user_id);
+
+CREATE TABLE active_weeks (
+    guild_id INTEGER NOT NULL,
+    week     INTEGER NOT NULL,
+    user_id  INTEGER NOT NULL,
+    PRIMARY KEY (guild_id, week, user_id)
+) WITHOUT ROWID;
+CREATE INDEX active_weeks_user ON active_weeks (user_id);
+CREATE TABLE first_weeks (
+    guild_id INTEGER NOT NULL,
+    user_id  INTEGER NOT NULL,
+    week     INTEGER NOT NULL,  -- 0 if their first game was deleted before weeks were kept
+    PRIMARY KEY (guild_id, user_id)
+) WITHOUT ROWID;
+CREATE INDEX first_weeks_user ON first_weeks (user_id);
+-- The weeks are filled from the games that are kept.
+CREATE TEMPORARY TABLE seats AS
+SELECT guild_id, user_id, ended_at - (ended_at + 259200) % 604800 AS week FROM (
+    SELECT guild_id, x_id AS user_id, ended_at, ending FROM games
+    UNION ALL SELECT guild_id, o_id, ended_at, ending FROM games
+) AS either
+WHERE guild_id != 0 AND user_id != 0 AND ended_at IS NOT NULL
+AND ending IN ('line', 'draw', 'resigned', 'timeout', 'agreed');
+INSERT INTO active_weeks SELECT DISTINCT guild_id, week, user_id FROM seats
+WHERE week > (SELECT max(week) - 6 * 604800 FROM seats);
+-- Whoever has more results than games began before the oldest that is kept.
+INSERT INTO first_weeks SELECT guild_id, user_id, iif(sum(lost) > 0, 0, coalesce(min(week), 0)) FROM (
+    SELECT guild_id, user_id, week, -1 AS lost FROM seats
+    UNION ALL SELECT guild_id, user_id, NULL, wins + draws + losses FROM tallies WHERE guild_id != 0
+) AS results GROUP BY guild_id, user_id;
+DROP TABLE seats;
+
+CREATE TABLE rewards (
+    guild_id INTEGER PRIMARY KEY,
+    send_at  INTEGER,
+    revision INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX rewards_outbox ON rewards (send_at) WHERE send_at IS NOT NULL;
+CREATE TABLE reward_roles (
+    guild_id INTEGER NOT NULL,
+    title    TEXT NOT NULL,
+    role_id  INTEGER NOT NULL,
+    PRIMARY KEY (guild_id, title)
+) WITHOUT ROWID;
+CREATE TABLE awards (
+    guild_id INTEGER NOT NULL,
+    role_id  INTEGER NOT NULL,
+    user_id  INTEGER NOT NULL,
+    given    INTEGER NOT NULL DEFAULT 0,
+    trouble  TEXT,
+    check_at INTEGER NOT NULL,
+    PRIMARY KEY (guild_id, role_id, user_id)
+) WITHOUT ROWID;
+CREATE INDEX awards_user ON awards (user_id);
+CREATE TABLE erased_awards (
+    guild_id  INTEGER NOT NULL,
+    role_id   INTEGER NOT NULL,
+    member_id INTEGER NOT NULL,
+    erased_at INTEGER NOT NULL,
+    PRIMARY KEY (guild_id, role_id, member_id)
+) WITHOUT ROWID;
+
+ALTER TABLE tournaments ADD COLUMN scheduled_at INTEGER;
+ALTER TABLE tournaments ADD COLUMN reminds INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tournaments ADD COLUMN venue TEXT NOT NULL DEFAULT 'channel';
+ALTER TABLE tournaments ADD COLUMN thread_id INTEGER;
+ALTER TABLE tournaments ADD COLUMN drawn INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tournaments ADD COLUMN won_at INTEGER;
+CREATE UNIQUE INDEX tournaments_scheduled ON tournaments (guild_id, scheduled_at)
+    WHERE scheduled_at IS NOT NULL;
+CREATE INDEX tournaments_won ON tournaments (guild_id, won_at) WHERE stage = 'finished';
+ALTER TABLE entrants ADD COLUMN untold INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE entrants ADD COLUMN title TEXT;

@@ -56,6 +56,7 @@ CREATE TABLE games (
     notice_outdated INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX games_open ON games (guild_id, id) WHERE ending IS NULL;
+CREATE INDEX games_duels ON games (guild_id, channel_id) WHERE ending IS NULL AND mode = 'duel';
 CREATE INDEX games_due ON games (due_at) WHERE ending IS NULL;
 CREATE INDEX games_to_warn ON games (warn_at) WHERE warn_at IS NOT NULL;
 CREATE INDEX games_outbox ON games (send_at)
@@ -154,6 +155,12 @@ CREATE TABLE claims (
     at INTEGER NOT NULL
 );
 
+-- The people who have asked not to be named, by a digest.
+CREATE TABLE nameless (member BLOB PRIMARY KEY) WITHOUT ROWID;
+
+-- Their IDs, unless they have erased their record and not played since.
+CREATE TABLE nameless_ids (user_id INTEGER PRIMARY KEY);
+
 -- Owner: apprentice
 
 -- A place is a server, or in guild 0 the channel of a DM. Each has one apprentice.
@@ -194,6 +201,17 @@ CREATE TABLE apprentice_milestones (
     PRIMARY KEY (place, milestone)
 ) WITHOUT ROWID;
 
+-- Owner: club
+
+-- bot/features/club/rules.py explains the two JSON objects.
+CREATE TABLE schedules (
+    guild_id INTEGER PRIMARY KEY,
+    plan     TEXT NOT NULL,
+    turns    TEXT NOT NULL,
+    send_at  INTEGER
+);
+CREATE INDEX schedules_outbox ON schedules (send_at) WHERE send_at IS NOT NULL;
+
 -- Owner: duels
 
 -- When a person was last pinged by an invitation.
@@ -219,6 +237,23 @@ CREATE TABLE tallies (
     best_streak INTEGER NOT NULL,
     PRIMARY KEY (user_id, guild_id, variant_id, opponent)
 ) WITHOUT ROWID;
+
+-- A week is the time at which its Monday begins, in UTC. These outlive the games that they count.
+CREATE TABLE active_weeks (
+    guild_id INTEGER NOT NULL,
+    week     INTEGER NOT NULL,
+    user_id  INTEGER NOT NULL,
+    PRIMARY KEY (guild_id, week, user_id)
+) WITHOUT ROWID;
+CREATE INDEX active_weeks_user ON active_weeks (user_id);
+
+CREATE TABLE first_weeks (
+    guild_id INTEGER NOT NULL,
+    user_id  INTEGER NOT NULL,
+    week     INTEGER NOT NULL,  -- 0 if their first game was deleted before weeks were kept
+    PRIMARY KEY (guild_id, user_id)
+) WITHOUT ROWID;
+CREATE INDEX first_weeks_user ON first_weeks (user_id);
 
 -- Owner: moderation
 
@@ -343,6 +378,16 @@ CREATE TABLE practice_stock (
     PRIMARY KEY (variant_id, slot)
 ) WITHOUT ROWID;
 
+-- Who has been at any puzzle in a server on each day, and when they last were.
+CREATE TABLE puzzlers (
+    guild_id INTEGER NOT NULL,
+    day      INTEGER NOT NULL,
+    user_id  INTEGER NOT NULL,
+    at       INTEGER NOT NULL,
+    PRIMARY KEY (guild_id, day, user_id)
+) WITHOUT ROWID;
+CREATE INDEX puzzlers_user ON puzzlers (user_id);
+
 -- Owner: ratings
 
 -- A rating starts afresh each season, and a tally never does, so a rating counts its own results.
@@ -414,6 +459,51 @@ CREATE TABLE season_places (
 ) WITHOUT ROWID;
 CREATE INDEX season_places_user ON season_places (user_id);
 
+-- The last monthly occasion that a server's schedule has acted on.
+CREATE TABLE season_occasions (
+    guild_id INTEGER PRIMARY KEY,
+    at       INTEGER NOT NULL,
+    season   INTEGER  -- the one that it closed, if any
+);
+
+-- Owner: rewards
+
+-- When each server's reward roles are next to be brought into line.
+CREATE TABLE rewards (
+    guild_id INTEGER PRIMARY KEY,
+    send_at  INTEGER,
+    revision INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX rewards_outbox ON rewards (send_at) WHERE send_at IS NOT NULL;
+
+CREATE TABLE reward_roles (
+    guild_id INTEGER NOT NULL,
+    title    TEXT NOT NULL,
+    role_id  INTEGER NOT NULL,
+    PRIMARY KEY (guild_id, title)
+) WITHOUT ROWID;
+
+-- bot/features/rewards/rules.py explains the columns.
+CREATE TABLE awards (
+    guild_id INTEGER NOT NULL,
+    role_id  INTEGER NOT NULL,
+    user_id  INTEGER NOT NULL,
+    given    INTEGER NOT NULL DEFAULT 0,
+    trouble  TEXT,
+    check_at INTEGER NOT NULL,
+    PRIMARY KEY (guild_id, role_id, user_id)
+) WITHOUT ROWID;
+CREATE INDEX awards_user ON awards (user_id);
+
+-- A role that is still to be taken from someone who has erased their record. It stays an hour at most.
+CREATE TABLE erased_awards (
+    guild_id  INTEGER NOT NULL,
+    role_id   INTEGER NOT NULL,
+    member_id INTEGER NOT NULL,
+    erased_at INTEGER NOT NULL,
+    PRIMARY KEY (guild_id, role_id, member_id)
+) WITHOUT ROWID;
+
 -- Owner: solo
 
 -- bot/features/solo/rules.py explains the columns.
@@ -426,6 +516,18 @@ CREATE TABLE ai_ratings (
     earlier    TEXT NOT NULL,
     PRIMARY KEY (user_id, variant_id)
 ) WITHOUT ROWID;
+
+-- bot/features/solo/bests.py explains the columns.
+CREATE TABLE ai_bests (
+    guild_id   INTEGER NOT NULL,
+    variant_id INTEGER NOT NULL,
+    user_id    INTEGER NOT NULL,
+    strength   INTEGER NOT NULL,
+    took       INTEGER NOT NULL,
+    games      INTEGER NOT NULL,
+    PRIMARY KEY (guild_id, variant_id, user_id)
+) WITHOUT ROWID;
+CREATE INDEX ai_bests_user ON ai_bests (user_id);
 
 -- Owner: tournaments
 
@@ -447,8 +549,17 @@ CREATE TABLE tournaments (
     send_at    INTEGER,
     revision   INTEGER NOT NULL,
     refused_dms INTEGER NOT NULL DEFAULT 0,
-    notices    TEXT NOT NULL DEFAULT '[]'
+    notices    TEXT NOT NULL DEFAULT '[]',
+    scheduled_at INTEGER,
+    reminds    INTEGER NOT NULL DEFAULT 0,
+    venue      TEXT NOT NULL DEFAULT 'channel',
+    thread_id  INTEGER,
+    drawn      INTEGER NOT NULL DEFAULT 0,
+    won_at     INTEGER  -- 0 if it finished with no winner, and NULL until that has been worked out
 );
+CREATE UNIQUE INDEX tournaments_scheduled ON tournaments (guild_id, scheduled_at)
+    WHERE scheduled_at IS NOT NULL;
+CREATE INDEX tournaments_won ON tournaments (guild_id, won_at) WHERE stage = 'finished';
 CREATE INDEX tournaments_outbox ON tournaments (send_at) WHERE send_at IS NOT NULL;
 CREATE INDEX tournaments_open ON tournaments (guild_id) WHERE stage IN ('joining', 'playing');
 
@@ -459,6 +570,8 @@ CREATE TABLE entrants (
     user_id       INTEGER,
     status        TEXT NOT NULL,
     awaits_dm     INTEGER NOT NULL DEFAULT 0,
+    untold        INTEGER NOT NULL DEFAULT 0,
+    title         TEXT,  -- 'won' for a winner, and 'stripped' once they have been barred
     PRIMARY KEY (tournament_id, number)
 ) WITHOUT ROWID;
 CREATE INDEX entrants_user ON entrants (user_id);

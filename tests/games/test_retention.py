@@ -54,7 +54,7 @@ async def test_a_servers_data_goes_30_days_after_the_bot_is_removed(world, comes
         await world.restart()
     await world.wait(7200)
     assert tables_about(world, world.guild) == (everything if comes_back else set())
-    assert tables_about(world, other) == {"games", "memberships"}
+    assert tables_about(world, other) == {"games", "memberships", "ai_bests"}
 
 
 async def test_a_removal_while_the_bot_was_down_counts_from_its_return(world):

@@ -95,7 +95,8 @@ async def measure(part, servers):
         if channel := request.match_info.get("channel"):
             each_second[int(time.time())] += 1
             if request.method == "POST":
-                posts[channel], last_post = posts[channel] + 1, time.time()
+                posts[channel] += 1
+                last_post = time.time() if posts[channel] == 1 else last_post
         await asyncio.sleep(ROUND_TRIP)
         return await handler(request)
 
@@ -111,7 +112,7 @@ async def measure(part, servers):
             rows += [duel(n, guilds[7 * n % servers], at, discord) for n, at in duels.items()]
             await asyncio.to_thread(insert, bot.database, rows)
             await until(lambda: len(posts) == servers, within=2 * QUIET + LONGEST, every=1)
-            await asyncio.sleep(20)  # Any second copy would come now.
+            await asyncio.sleep(20)  # A second copy would come now, as do the first forfeits.
             assert "ERROR" not in bot.output, bot.output[:3000]
 
     print(f"{part}: {servers:,} servers in {last_post - due:.0f} s, {posts.total():,} posts,")

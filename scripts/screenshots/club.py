@@ -1,6 +1,8 @@
-"""Scenes of slow duels, puzzles, tournaments, seasons and moderation."""
+"""Scenes of slow duels, puzzles, tournaments, seasons, moderation and the schedule."""
 
 import random
+
+import discord
 
 from bot.clock import DAY
 from tests.features.puzzles import test_puzzle as puzzles
@@ -61,6 +63,8 @@ async def puzzle_scenes(world):
 async def tournament_scenes(world):
     alice, admin, rng = world.alice, world.admin, random.Random(1)
     people = [alice, world.bob, world.carol, *map(world.member, NAMES)]
+    no_threads = {world.guild.me: discord.PermissionOverwrite(create_public_threads=False)}
+    world.channel = world.guild.create_text_channel("cup", overwrites=no_threads)
     message = await tournaments.announce(world, people)
     await world.wait(1)
     yield "tournament-joining", alice, message
@@ -104,8 +108,25 @@ async def admin_scenes(world):
     yield "export", admin, await answer(world, admin, "ttt-admin export")
 
 
+async def schedule_scenes(world):
+    admin = world.admin
+    yield "schedule", admin, (screen := await answer(world, admin, "ttt-admin schedule"))
+    await world.click(admin, screen, "Start")
+    await world.wait(DAY // 2 + 1)
+    await world.wait(DAY // 2)
+    for name, words in (("daily-post", "Puzzle of"), ("tournament-weekly", "Weekly tournament ·")):
+        for message in [m for m in map(world.live, world.channel.history()) if words in text(m)][
+            -1:
+        ]:
+            yield name, world.alice, message
+    await world.click(
+        admin, screen := await answer(world, admin, "ttt-admin schedule"), "Reward roles"
+    )
+    yield "rewards", admin, screen
+
+
 async def scenes(world):
     """Yields a name, who is looking, and a message."""
-    for part in (duel_scenes, puzzle_scenes, tournament_scenes, admin_scenes):
+    for part in (duel_scenes, puzzle_scenes, tournament_scenes, admin_scenes, schedule_scenes):
         async for scene in part(world):
             yield scene

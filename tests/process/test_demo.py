@@ -11,6 +11,8 @@ from datetime import datetime
 
 import aiohttp
 
+from tests.messages import buttons, text
+
 
 class Tab:
     def __init__(self, http):
@@ -47,6 +49,27 @@ class Tab:
             options=options,
         )
 
+    async def click(self, label):
+        seen = await self.get("state")
+        target, button = next(
+            (message_id, button)
+            for message_id, message in reversed(seen["messages"].items())
+            for button in buttons(message["components"])
+            if button.get("label") == label
+        )
+        return await self.act("click", seen, target_id=target, control_key=button["control_key"])
+
+    async def shows(self, words):
+        async with asyncio.timeout(30):
+            while words not in (shown := await self.text()):  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
+        return shown
+
+    async def text(self):
+        return "\n".join(
+            text(m["components"]) for m in (await self.get("state"))["messages"].values()
+        )
+
 
 @asynccontextmanager
 async def demo_tab(tick):
@@ -68,16 +91,25 @@ async def demo_tab(tick):
     assert code == 0
 
 
-async def test_the_demo_takes_every_tap_keeps_todays_date_and_leaves_nothing(tmp_path, monkeypatch):
+async def test_the_demo_takes_every_tap_keeps_todays_date_skips_and_leaves_nothing(
+    tmp_path, monkeypatch
+):
     monkeypatch.setenv("TTT_SELF_PLAY_GAMES", "1000")
     began = int(time.time())
     async with demo_tab(tick=0) as tab:  # Time never stops moving, so every tap meets it.
         first = await tab.get("state")
         assert [await tab.command("ttt help") for _ in range(5)] == ["settled"] * 5
         assert await tab.command("ttt-admin status", seen=first) == "settled"
+        await tab.click("The AI's figures")
         state = await tab.get("state")
         assert await tab.command("tictactoe", board="ultimate") == "settled"
         assert "Board 9: empty." in json.dumps(await tab.get("state"))
+        await tab.command("ttt-admin schedule")
+        for label in ("Start", "A week"):
+            await tab.click(label)
+        shown = await tab.shows("Skip ahead:")
+        assert shown.count("Puzzle of") in (6, 7, 8)  # That week the clocks may change.
+        assert "Weekly tournament · 5×5" in shown
         for stranger in ({"Host": "example.com"}, {"Origin": "http://example.com"}):
             refused = await tab.http.get("/api/state", headers=stranger, raise_for_status=False)
             assert refused.status == 401

@@ -129,7 +129,9 @@ async def test_five_weeks_of_a_club(world):
     world.channel = world.guild.create_text_channel("new")
     await run_until(world, "04-04 12:00")
     assert "can't post" in await world.ask(world.admin, "ttt-admin status")
-    await move_to(world, (await world.slash(world.admin, "ttt-admin schedule")).response, world.channel)
+    await move_to(
+        world, (await world.slash(world.admin, "ttt-admin schedule")).response, world.channel
+    )
     await run_until(world, "04-06 12:00")
     assert times_of(world, "Puzzle of") == ["04-04 12:00", "04-05 09:00", "04-06 09:00"]
     assert not world.sql("SELECT id FROM tournaments WHERE stage IN ('joining', 'playing')")

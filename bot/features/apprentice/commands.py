@@ -7,6 +7,7 @@ from discord.app_commands import Range
 
 from bot.chat.parts import View
 from bot.chat.reply import Reply
+from bot.chat.writing import check_may_write
 from bot.errors import Refusal
 from bot.features.apprentice.rules import LONGEST_NAME
 from bot.features.apprentice.service import Apprentices
@@ -36,6 +37,7 @@ class ApprenticeCard:
     async def share(self, reply: Reply, *_: int) -> None:
         """Also outside the channels for games, where it may bring new players."""
         await self._access.check_player(request := await reply.caller.request())
+        check_may_write(reply.interaction, "ttt apprentice")
         view = await self._card(reply, texts_for(request.language), private=False)
         await reply.post(view, private=False)
 

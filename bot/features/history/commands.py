@@ -7,6 +7,7 @@ import discord
 
 from bot.chat.parts import View, card
 from bot.chat.reply import Reply
+from bot.chat.writing import check_may_write
 from bot.errors import Refusal
 from bot.features import Charted, Feature
 from bot.features.history.export import export, export_view
@@ -82,6 +83,7 @@ class OwnRecord:
     async def share_replay(self, reply: Reply, game_id: int, *_: int) -> None:
         """In any channel, since that is where others hear of the game."""
         await self._access.check_player(request := await reply.caller.request())
+        check_may_write(reply.interaction, "ttt history")
         await self._post_replay(reply, texts_for(request.language), game_id, private=False)
 
     async def _post_replay(self, reply: Reply, t: Texts, game_id: int, *, private: bool) -> None:

@@ -3,6 +3,7 @@
 import discord
 
 from bot.chat.reply import Reply
+from bot.chat.writing import may_write
 
 
 def is_in_sight(reply: Reply, channel_id: int) -> bool:
@@ -19,9 +20,7 @@ def is_in_sight(reply: Reply, channel_id: int) -> bool:
 def bot_may_post_in(reply: Reply, channel_id: int) -> bool:
     if not ((channel := _known(reply, channel_id)) and channel.guild.me):
         return False
-    granted = channel.permissions_for(channel.guild.me)
-    in_thread = isinstance(channel, discord.Thread)
-    return granted.send_messages_in_threads if in_thread else granted.send_messages
+    return may_write(channel.permissions_for(channel.guild.me), channel)
 
 
 def parent_of(reply: Reply, channel_id: int) -> int | None:

@@ -9,6 +9,7 @@ from bot.boards.view import LEVEL_CODES, Extras
 from bot.chat.caller import roles_of
 from bot.chat.people import mention
 from bot.chat.reply import Reply
+from bot.chat.writing import check_may_write
 from bot.clock import Clock
 from bot.errors import Refusal
 from bot.features.duels.service import Duels
@@ -74,6 +75,7 @@ class Play:
 
     async def tap(self, reply: Reply, _: int, variant_id: int, level_code: int) -> None:
         """A Play button. One that names no board stands for a bare `/tictactoe`."""
+        check_may_write(reply.interaction, "tictactoe")
         if not variant_id:
             await self.start(reply)
         elif variant_id in BY_ID and level_code < len(LEVEL_CODES):

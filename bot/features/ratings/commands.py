@@ -8,6 +8,7 @@ from discord.app_commands import Range
 
 from bot.chat.parts import View
 from bot.chat.reply import Reply
+from bot.chat.writing import check_may_write
 from bot.errors import Refusal
 from bot.features.ratings import views
 from bot.features.ratings.leaders import Leaders
@@ -15,6 +16,7 @@ from bot.features.ratings.rankings import DUELS, KINDS, Rankings
 from bot.features.ratings.roster import Roster
 from bot.features.ratings.seasons import Seasons
 from bot.games.access import Access
+from bot.games.names import Names
 from bot.i18n import Texts, texts_for
 from engine.variants import BY_ID, BY_KEY, DEFAULT_VARIANT, AnyVariant
 
@@ -30,6 +32,7 @@ class Leaderboards:
     _rankings: Rankings
     _leaders: Leaders
     _roster: Roster
+    _names: Names
     _access: Access
 
     async def show(
@@ -78,11 +81,13 @@ class Leaderboards:
         entries = await self._rankings.page(table, rows, page)
         names = await self._roster.names_of(guild_id, (each.user_id for each in entries.items))
         kinds = None if public else self._rankings.kinds
-        return views.ranking_view(public or reply.t, table, entries, names, kinds)
+        named = not await self._names.unnamed([reply.user_id])
+        return views.ranking_view(public or reply.t, table, entries, names, kinds, is_named=named)
 
     async def share(self, draw: Draw, reply: Reply, which: int, variant_id: int, page: int) -> None:
         """In any channel, since outside those for games it recruits."""
         await self._access.check_player(request := await reply.caller.request())
+        check_may_write(reply.interaction, "ttt leaderboard")
         view = await draw(reply, which, variant_id, page, texts_for(request.language))
         await reply.post(view, private=False)
 

@@ -59,9 +59,15 @@ def leaderboard_view(
 
 
 def ranking_view(
-    t: Texts, table: Chosen, page: Page[Entry], names: KnownNames, kinds: Sequence[str] | None
+    t: Texts,
+    table: Chosen,
+    page: Page[Entry],
+    names: KnownNames,
+    kinds: Sequence[str] | None,
+    *,
+    is_named: bool,
 ) -> View:
-    """Any other kind of leaderboard."""
+    """Any other kind of leaderboard. `is_named` is the wish of whoever looks at it."""
     kind = table.ranking.kind
 
     def line(entry: Entry) -> str:
@@ -77,7 +83,7 @@ def ranking_view(
     if kinds:
         turn = ButtonId("ranking", KINDS.index(kind), table.variant.id)
         parts += _controls(t, page, turn, [other for other in kinds if other != kind])
-        parts.append(row(naming_button(t, is_named=True)))
+        parts.append(row(naming_button(t, is_named=is_named)))
     return card(*parts)
 
 

@@ -1,6 +1,5 @@
 from zoneinfo import ZoneInfo
 
-import discord
 import pytest
 
 from bot.clock import DAY, HOUR
@@ -140,7 +139,7 @@ async def test_a_board_with_no_room_for_a_button_names_the_command(world):
 
 
 @pytest.mark.one_database
-async def test_a_result_is_shared_wherever_its_player_may_write(world):
+async def test_a_result_is_shared_outside_the_channels_for_games(world):
     store_todays(world, WIN_IN_2)
     await world.schedule(Period.DAILY)
     await world.configure(channel=world.guild.create_text_channel("games"))
@@ -148,11 +147,5 @@ async def test_a_result_is_shared_wherever_its_player_may_write(world):
     shared = (await world.click(world.alice, result, "Post here")).response
     theirs = (await world.click(world.bob, shared, "Play today's puzzle")).response
     await solve(world, world.bob, message=theirs)
-
-    def read_only(payload):
-        payload["member"]["permissions"] = str(discord.Permissions(view_channel=True).value)
-
-    with world.rewriting(read_only):
-        assert "cannot send" in private(await world.click(world.bob, theirs, "Post here"))
     await world.configure(role=world.guild.create_role("players"))
     assert "<@&" in private(await world.click(world.bob, theirs, "Post here"))

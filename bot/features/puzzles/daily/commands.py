@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-import discord
-
 from bot.chat.reply import Reply
+from bot.chat.writing import check_may_write
 from bot.errors import Refusal
 from bot.features.puzzles.commands import Sheets
 from bot.features.puzzles.daily.service import DailyPuzzles
@@ -41,18 +40,10 @@ class DailyCommands:
         shown = await self._puzzles.open(request, day)
         if not shown.attempt.is_over:
             raise Refusal("not_over")
-        if not _may_write_here(reply.interaction):
-            raise Refusal("read_only")
+        check_may_write(reply.interaction, "ttt puzzle")
         t, colour = texts_for(request.language), request.settings.colour
         await reply.post(shared_result_view(t, shown, reply.user_id, colour), private=False)
 
     async def record(self, reply: Reply, user_id: int) -> str | None:
         own = user_id == reply.user_id
         return record_text(reply.t, await self._puzzles.record(user_id, reply.guild_id, own=own))
-
-
-def _may_write_here(interaction: discord.Interaction) -> bool:
-    """A daily post's button also works in a channel that members can only read."""
-    granted, in_thread = interaction.permissions, isinstance(interaction.channel, discord.Thread)
-    may_send = granted.send_messages_in_threads if in_thread else granted.send_messages
-    return may_send or not interaction.guild_id

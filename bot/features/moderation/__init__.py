@@ -5,7 +5,8 @@ from functools import partial
 from bot.chat.routing import Button, Command
 from bot.features import Feature
 from bot.features.moderation.commands import AdminCards
-from bot.features.moderation.store import ADMIN_ACTS, BARS, ModerationTables
+from bot.features.moderation.store import ADMIN_ACTS, ModerationTables
+from bot.games.bars import BARS
 
 
 def feature(tables: ModerationTables, cards: AdminCards) -> Feature:

@@ -12,6 +12,7 @@ from bot.errors import Refusal
 from bot.features.ratings import seasons
 from bot.features.ratings import store as ratings
 from bot.games.access import Person, Request
+from bot.games.bars import BARS
 from bot.games.titles import Titles
 from bot.paging import Page
 
@@ -57,7 +58,6 @@ class RecordedAct(NamedTuple):
     """The closed season that they were taken off."""
 
 
-BARS = Table("bars", ("guild_id", "member"), per_server=True)
 ADMIN_ACTS = Table("admin_acts", ("id",), per_server=True, mentions=("user_id", "admin_id"))
 
 _ACTS = "admin_acts WHERE guild_id = :guild AND (user_id = :user OR :everyone = 1)"
@@ -103,8 +103,7 @@ class ModerationTables:
                 await BARS.delete(execute, **bar)
                 await ratings.rank_again(execute, guild_id, user_id)
             await ADMIN_ACTS.upsert(execute, RecordedAct._fields, [act])
-            if act.act is not Act.BAR:
-                await self._titles.may_have_moved(execute, guild_id)
+            await self._titles.may_have_moved(execute, guild_id)
 
     async def acts(self, guild_id: int, user_id: int | None, page: int) -> Page[RecordedAct]:
         """Newest first. With no `user_id`, those about every member."""

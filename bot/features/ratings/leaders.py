@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from bot.db.database import Database, Execute
+from bot.db.tables import digest
 from bot.features.ratings.seasons import MAY_HAVE_A_MEDAL, SEASON_PLACES, Seasons
-from bot.features.ratings.store import RATINGS, is_unranked, present_season
+from bot.features.ratings.store import RATINGS, present_season, sanctioned
 from bot.games.titles import Titles
 from engine.variants import AnyVariant
 
@@ -33,8 +34,8 @@ class Leaders:
         leaders = await self._firsts(guild_id, None)
         if not leaders and (last := await present_season(read, guild_id) - 1):
             leaders = await self._firsts(guild_id, last)
-        people = set(filter(None, leaders.values()))
-        return {who for who in people if not await is_unranked(read, guild_id, who)}
+        left_out = await sanctioned(read, guild_id)
+        return {who for who in leaders.values() if who and digest(guild_id, who) not in left_out}
 
     async def boards_led(self, guild_id: int, user_id: int) -> list[AnyVariant]:
         leaders = await self._firsts(guild_id, None)

@@ -11,7 +11,7 @@ from bot.db.tables import digest
 from bot.errors import Refusal
 from bot.features import Feature, Ranking
 from bot.features.ratings.leavers import MOST_LISTED, Leavers, Listed
-from bot.features.ratings.store import UNRANKED
+from bot.features.ratings.store import sanctioned
 from bot.games.game import NO_GUILD
 from bot.games.names import MAY_BE_NAMED
 from bot.paging import PAGE_SIZE, Page, page_of
@@ -63,18 +63,17 @@ class Rankings:
     async def read(self, table: Chosen) -> Sequence[Row]:
         """In order, and still with any leavers.
 
-        All are read, since the unranked are known only by a digest, which SQL cannot work out.
+        All are read, since a sanction is known only by a digest, which SQL cannot work out.
         """
         rows = await self._db.read_slowly(
             f"SELECT user_id, points, played FROM ({table.ranking.query}) AS ranking"
             f" WHERE {MAY_BE_NAMED} ORDER BY points DESC, played, user_id",
             **self._values(table),
         )
-        found = await UNRANKED.select(self._db.read, "member", guild_id=table.guild_id)
-        if not (unranked := {bytes(member) for (member,) in found}):
+        if not (left_out := await sanctioned(self._db.read, table.guild_id)):
             return rows
         return await asyncio.to_thread(
-            lambda: [row for row in rows if digest(table.guild_id, row[0]) not in unranked]
+            lambda: [row for row in rows if digest(table.guild_id, row[0]) not in left_out]
         )
 
     async def listed_from(self, table: Chosen, rows: Sequence[Row], page: int) -> Listed:

@@ -10,6 +10,7 @@ from bot.db.salvage import check_records, read_record
 from bot.db.tables import Table, digest, person_lock
 from bot.features.ratings import rules
 from bot.features.ratings.rules import RATED, UNRATED, Meeting, Rated, Rating, Unrated
+from bot.games.bars import BARS
 from bot.games.ending import Consequence
 from bot.games.game import LOSS, Game
 from bot.games.rows import rewrite
@@ -75,6 +76,15 @@ async def present_season(execute: Execute, guild_id: int) -> int:
 async def is_unranked(execute: Execute, guild_id: int, user_id: int) -> bool:
     """Whether their duels are unrated, for either side."""
     return bool(await UNRANKED.select(execute, guild_id=guild_id, member=digest(guild_id, user_id)))
+
+
+async def sanctioned(execute: Execute, guild_id: int) -> set[bytes]:
+    """The digests of those who are barred, or off the rankings."""
+    return {
+        bytes(member)
+        for table in (BARS, UNRANKED)
+        for (member,) in await table.select(execute, "member", guild_id=guild_id)
+    }
 
 
 async def rank_again(execute: Execute, guild_id: int, user_id: int) -> None:

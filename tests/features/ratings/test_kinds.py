@@ -99,5 +99,11 @@ async def test_puzzles_are_ranked_on_one_table_for_every_board(world):
     world.guild.remove_member(world.carol)
     shown = await world.ask(world.alice, "ttt leaderboard", kind="puzzles")
     assert ("🥇 bob · **2**" in shown, "🥈 alice" in shown, "carol" in shown) == (True, True, False)
+    await world.act_on(world.bob, "Bar")
+    card = (await world.slash(world.alice, "ttt leaderboard", kind="puzzles")).response
+    assert ("bob" in text(card), "🥇 alice" in text(card)) == (False, True)
+    await world.click(world.alice, card, "Hide my name")
+    card = (await world.slash(world.alice, "ttt leaderboard", kind="puzzles")).response
+    assert ("alice" in text(card), "Show my name" in labels(card)) == (False, True)
     refused = await world.ask(world.alice, "ttt leaderboard", kind="puzzles", board="3x3")
     assert "the same for every board" in refused

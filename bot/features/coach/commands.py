@@ -6,6 +6,7 @@ from functools import partial
 from bot.boards.updater import Boards
 from bot.chat.parts import View
 from bot.chat.reply import Reply
+from bot.chat.writing import check_may_write
 from bot.errors import Refusal
 from bot.features.coach import views
 from bot.features.coach.reading import Reading
@@ -62,6 +63,7 @@ class Answers:
 
     async def retry(self, reply: Reply, game: Game, ply: int, _: int) -> None:
         _check_may_see(reply, game)
+        check_may_write(reply.interaction, "ttt history")
         new = await self._coach.retry(game, await reply.caller.request(), ply)
         await self._boards.post_new(reply, new)
 

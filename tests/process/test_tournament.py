@@ -5,6 +5,7 @@ import random
 import signal
 from collections import Counter
 from contextlib import suppress
+from itertools import takewhile
 
 import pytest
 
@@ -21,13 +22,14 @@ async def play(discord, message, me, rng):
     """They know only what the chat shows them, and press again if nothing happens."""
     while True:
         await asyncio.sleep(0.1)
-        mine = (m for m in reversed(discord.messages.values()) if f"<@{me}>" in text(m))
+        mine = [m for m in reversed(discord.messages.values()) if f"<@{me}>" in text(m)]
         board = next((m for m in mine if cells(m)), None)
         if board and free_cells(board):
             is_my_turn = f"<@{me}> to move" in text(board)
             press = is_my_turn and (board, rng.choice(free_cells(board)))
         else:
-            is_due = any(f" u{me} " in line and "⏳" in line for line in text(message).splitlines())
+            since_last_game = takewhile(lambda m: not cells(m), mine)
+            is_due = any("Open my game" in labels(m) for m in since_last_game)
             press = is_due and (message, "Open my game")
         if press:
             with suppress(TimeoutError):
@@ -67,7 +69,8 @@ async def test_sixteen_people_get_a_champion_through_kills(discord, bot):
     for x, o, winner in games:
         points[x] += (x_score := {"X": 1, "O": 0, None: 0.5}[winner])
         points[o] += 1 - x_score
-    assert all(f" u{me} · **{points[me]:g}**" in text(message) for me in PEOPLE)
+    shown = [points[me] for me in PEOPLE if f" u{me} · **{points[me]:g}**" in text(message)]
+    assert sorted(shown) == sorted(points.values())[-8:]
     champions = [me for me in PEOPLE if f"🥇 u{me} " in text(message)]
     assert {points[me] for me in champions} == {max(points.values())}
     assert set(discord.pings) == set(PEOPLE)

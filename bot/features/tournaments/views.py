@@ -26,8 +26,9 @@ from bot.games.post import Post
 from bot.i18n import RelativeTime, Texts, texts_for
 from bot.paging import page_of
 
-MOST_SHOWN = 16
-"""The message lists this many people. Any more would take it past a phone's screen."""
+MOST_NAMED = 16
+MOST_ROWS = 8
+"""Any more would take the standings past a phone's screen."""
 LONGEST_RIVAL = 12
 """An opponent's name is cut to this, so that a line of the standings stays short."""
 
@@ -44,10 +45,10 @@ def tournament_view(tournament: Tournament, names: KnownNames, skew: int) -> Vie
 
 
 def standings_view(t: Texts, tournament: Tournament, names: KnownNames, number: int) -> View:
-    page = page_of(standings(tournament), number, MOST_SHOWN)
+    page = page_of(standings(tournament), number, MOST_ROWS)
     return card(
         _header(t, tournament),
-        *_table(t, tournament, page.items, names),
+        *_table(t, tournament, page.items, names, in_full=True),
         *pager(t, page, ButtonId("standings", tournament.id)),
     )
 
@@ -126,7 +127,7 @@ def _joining(
             t("tournament.players", number=len(entrants), most=rules.MOST_PLAYERS, rounds=rounds),
             waiting if len(entrants) >= rules.MOST_PLAYERS else None,
             fewer_rounds(t, tournament),
-            some(t, entrants, names, MOST_SHOWN),
+            some(t, entrants, names, MOST_NAMED),
         ),
         row(*(button(t, tournament, a) for a in ("enter", "withdraw", "manage"))),
     ]
@@ -147,29 +148,32 @@ def _standings(
         rows = [["withdraw", "manage"], ["opengame"]]
     else:
         lead, rows = f"**{ending(t, tournament, names)}**", [[]]
-    if len(scores) > MOST_SHOWN:
+    if tournament.is_open or len(scores) > MOST_ROWS:
         rows[-1].append("standings")
     return [
         lead,
-        *_table(t, tournament, scores[:MOST_SHOWN], names),
+        *_table(t, tournament, scores[:MOST_ROWS], names, in_full=not tournament.is_open),
         *(row(*(button(t, tournament, action) for action in each)) for each in rows if each),
     ]
 
 
 def _table(
-    t: Texts, tournament: Tournament, scores: Sequence[Score], names: KnownNames
+    t: Texts, tournament: Tournament, scores: Sequence[Score], names: KnownNames, *, in_full: bool
 ) -> list[str]:
+    """Only in full does it have the tie-breaks, and say how points are counted."""
+
     def line(score: Score) -> str:
         entrant, place = score.entrant, score.place
         medal = MEDALS.get(place) if tournament.stage is Stage.FINISHED and score.contends else None
         points, *tie_breaks = (t.number(figure, "0.##") for figure in score[1:4])
-        facts = f"{listed(t, entrant.user_id, names)} · **{points}** ({' · '.join(tie_breaks)})"
+        facts = f"{listed(t, entrant.user_id, names)} · **{points}**"
+        facts += f" ({' · '.join(tie_breaks)})" if in_full else ""
         return f"{medal or f'`{place}.`'} {facts} {_sign(t, tournament, entrant, names)}".rstrip()
 
     leaders = [score for score in scores if score.place == 1]
     is_shared = tournament.stage is Stage.FINISHED and len(leaders) > 1
     notes = [
-        t("tournament.scoring"),
+        t("tournament.scoring") if in_full else None,
         t("tournament.flawless") if is_shared and any(s.is_flawless for s in leaders) else None,
         t("tournament.signs") if tournament.is_open else None,
     ]

@@ -200,7 +200,7 @@ async def test_sixty_four_with_the_longest_names_fit(world):
     assert len(set(world.pinged())) == 64
     table = (await world.click(world.alice, message, "All standings")).response
     await world.click(world.alice, table, "Next")
-    assert (text(table).count("`1.`"), "Page 2 of 4" in text(table)) == (16, True)
+    assert (text(table).count("`1.`"), "Page 2 of 8" in text(table)) == (8, True)
 
 
 async def test_a_damaged_tournament_is_left_alone_until_it_makes_way_for_another(world, three):

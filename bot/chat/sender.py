@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 import discord
 
@@ -31,6 +31,8 @@ logger = logging.getLogger(__name__)
 NONCE_LASTS = 120
 """Discord remembers a nonce for "a few minutes", and this many seconds are safely within that."""
 CLOCKS_DIFFER_BY = 30
+LONGEST_QUIET_MINUTES: Final = 10080
+"""A week is the longest that Discord leaves a quiet thread open."""
 
 
 @dataclass(frozen=True)
@@ -95,11 +97,23 @@ class Messenger:
             return error
         return None
 
+    async def start_thread(self, message: discord.PartialMessage, name: str) -> Exception | None:
+        """Gives any refusal, even one that will pass: the limit on new threads can last minutes."""
+        try:
+            await message.create_thread(name=name, auto_archive_duration=LONGEST_QUIET_MINUTES)
+        except discord.HTTPException as error:
+            self._give_up(error)
+            return error
+        return None
+
     def _give_up_or_raise(self, error: Exception) -> None:
         if code_of(error) == DMS_TOO_FAST:
             self._pace.hold_dms()
         if will_pass(error):
             raise error
+        self._give_up(error)
+
+    def _give_up(self, error: Exception) -> None:
         logger.info("Discord refused a message: %s", brief(error))
         if isinstance(error, discord.Forbidden):
             self._pace.count_refusal()

@@ -54,6 +54,8 @@ class Routine(NamedTuple):
     period: Period
     run: Callable[[Occasion], Awaitable[Announcement | None]]
     """It may be called again for an occasion, and must then only give the same announcement."""
+    stands: Callable[[int, int], Awaitable[bool]] | None = None
+    """Gets a server's ID and the moment of one that was announced ahead, and may be off by now."""
 
 
 class News(NamedTuple):

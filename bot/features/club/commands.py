@@ -82,13 +82,11 @@ class ScheduleScreen:
         guild, schedule = reply.interaction.guild, await self._schedule(reply)
         assert guild is not None
         occasion = await self._delivery.occasion(schedule, Period.DAILY, guild)
-        for routine in self._everyone.routines:
-            with suppress(NotYetError):
-                if routine.period is Period.DAILY and (
-                    announcement := await routine.run(occasion._replace(at=self._clock.now()))
-                ):
-                    await reply.post(announcement.view)
-                    return
+        routine, now = self._delivery.routine(Period.DAILY), self._clock.now()
+        with suppress(NotYetError):
+            if routine and (announcement := await routine.run(occasion._replace(at=now))):
+                await reply.post(announcement.view)
+                return
         raise Refusal("no_preview")
 
     async def status(self, reply: Reply) -> str | None:
@@ -119,6 +117,7 @@ class ScheduleScreen:
         outlook = Outlook(
             schedule=schedule.without_stale(now),
             now=now,
+            announced=await self._delivery.announced(schedule),
             is_resting=await self._is_resting(schedule),
             can_post=can_post(guild, plan),
             channel_id=None if is_deleted else plan.channel_id,

@@ -7,7 +7,7 @@ import discord
 
 from bot.chat.sender import NONCE_LASTS, Messenger
 from bot.clock import HOUR, Clock
-from bot.features import Announcement, Feature
+from bot.features import Announcement, Feature, Routine
 from bot.features.club.rules import RESTS_AFTER, Schedule
 from bot.features.club.store import Schedules
 from bot.games.guilds import Guilds
@@ -54,6 +54,17 @@ class ScheduleDelivery:
         is_new = schedule.turns[Period.DAILY].on_since > since
         return not (is_new or await self._schedules.has_played(schedule.guild_id, since, queries))
 
+    async def announced(self, schedule: Schedule) -> int | None:
+        """When the weekly one starts, if it has been announced and is still to come."""
+        at, routine = schedule.turns[Period.WEEKLY].last_at, self.routine(Period.WEEKLY)
+        if not routine or at <= self._clock.now():
+            return None
+        is_off = routine.stands and not await routine.stands(schedule.guild_id, at)
+        return None if is_off else at
+
+    def routine(self, period: Period) -> Routine | None:
+        return next((each for each in self._everyone.routines if each.period is period), None)
+
     async def occasion(self, schedule: Schedule, period: Period, guild: discord.Guild) -> Occasion:
         """The next one."""
         plan, settings = schedule.plan, await self._guilds.settings(guild.id)
@@ -74,29 +85,33 @@ class ScheduleDelivery:
         if not may_post and period is not Period.MONTHLY:  # A season closes even unannounced.
             raise NotYetError
         occasion = await self.occasion(schedule, period, guild)
-        routine = next((each for each in self._everyone.routines if each.period is period), None)
+        routine = self.routine(period)
         if routine and not (period is Period.DAILY and await self.is_resting(schedule)):
             announcement = await routine.run(occasion)
             if announcement and may_post:
-                await self._announce(announcement, occasion, period, granted.read_message_history)
+                may_read = granted.read_message_history
+                if not await self._announce(announcement, occasion, period, may_read):
+                    return
         now = self._clock.now()
         await self._schedules.change(guild.id, lambda old: old.done(period, occasion.at, now))
 
     async def _announce(
         self, announcement: Announcement, occasion: Occasion, period: Period, may_read: bool
-    ) -> None:
+    ) -> bool:
+        """False if another process has just done it, or an admin has just moved it."""
         now, view, channel_id = self._clock.now(), announcement.view, occasion.channel_id
         schedule = await self._schedules.change(
-            occasion.guild_id, lambda old: old.trying(period, now), RETRY_IN
+            occasion.guild_id, lambda old: old.trying(period, occasion.at, now), RETRY_IN
         )
         if not schedule or schedule.turns[period].next_at != occasion.at:
-            return  # Another process has just done it, or an admin has changed it.
+            return False
         message_id, tried_at = None, schedule.turns[period].tried_at or now
         if tried_at < now and may_read:
             message_id = await self._messenger.find(channel_id, view, tried_at + self._clock.skew())
         elif now - tried_at > NONCE_LASTS:
-            return  # It may be there, and one too few is better than one too many.
+            return True  # It may be there, and one too few is better than one too many.
         nonce = f"{occasion.guild_id:x}{period[0]}{occasion.at:x}"
         message_id = message_id or await self._messenger.post(channel_id, view, nonce)
         if message_id and announcement.posted:
             await announcement.posted(message_id)
+        return True

@@ -124,8 +124,9 @@ class Schedule(NamedTuple):
                 schedule = schedule._with(period, next_at=next_at, tried_at=None)
         return schedule
 
-    def trying(self, period: Period, now: int) -> Schedule:
-        return self._with(period, tried_at=self.turns[period].tried_at or now)
+    def trying(self, period: Period, at: int, now: int) -> Schedule:
+        turn = self.turns[period]
+        return self._with(period, tried_at=turn.tried_at or now) if turn.next_at == at else self
 
     def done(self, period: Period, at: int, now: int) -> Schedule:
         """The one for `at` has taken place, whatever an admin has changed meanwhile."""

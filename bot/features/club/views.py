@@ -53,6 +53,8 @@ class Outlook(NamedTuple):
 
     schedule: Schedule
     now: int
+    announced: int | None
+    """The start of the weekly tournament that is taking entries."""
     is_resting: bool
     can_post: bool
     channel_id: int | None
@@ -160,8 +162,8 @@ def _prospects(
 ) -> Iterator[str]:
     schedule, now = outlook.schedule, outlook.now
     plan, at = schedule.plan, max(now, schedule.next_at(period, now))
-    if period is Period.WEEKLY and (announced := schedule.turns[period].last_at) > now:
-        yield t("schedule.announced", when=moment(announced))
+    if period is Period.WEEKLY and outlook.announced:
+        yield t("schedule.announced", when=moment(outlook.announced))
     elif period is Period.DAILY and outlook.is_resting:
         yield t("schedule.resting")
     elif period in plan.periods and (outlook.can_post or not plan.is_running):

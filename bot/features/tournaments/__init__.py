@@ -55,7 +55,7 @@ def feature(
         ],
         jobs=[Job(weekly.follow_calendar, MINUTE), Job(threads.look_for_closed, MINUTE)],
         posts=[Posts(TOURNAMENTS.name, delivery.deliver, ON_A_KNOWN_BOARD, can_wait=True)],
-        routines=[Routine(Period.WEEKLY, weekly.run)],
+        routines=[Routine(Period.WEEKLY, weekly.run, weekly.stands)],
         news=[weekly.news],
         titles=[Title("champion", champions.holders)],
         on_bar=[tournaments.remove_everywhere, champions.after_bar],

@@ -1,6 +1,5 @@
 """Moving one tournament on, redrawing its message, and telling its players the news."""
 
-import logging
 from dataclasses import dataclass
 
 import discord
@@ -16,8 +15,6 @@ from bot.features.tournaments.service import Tournaments
 from bot.features.tournaments.telling import Teller, has_more_to_tell, with_telling
 from bot.features.tournaments.threads import Threads
 from bot.features.tournaments.views import checksum
-
-logger = logging.getLogger(__name__)
 
 MOST_REQUESTS = 2
 """In one delivery, since the outbox's pace counts deliveries. What is left is queued again."""
@@ -55,10 +52,12 @@ class TournamentDelivery:
             if seen.owes_a_call:  # Discord may have taken long over it.
                 newest = with_time_to_come(newest, self._clock.next_second())
             has_changed = (newest.revision, newest.due_at) != (seen.revision, seen.due_at)
-            if needs_drawing or has_changed or has_more_to_tell(newest):
+            deadline = entries.next_look(newest, self._clock.skew()) if newest.is_open else None
+            # The calendar can jump past it, and before the start nothing else would queue it.
+            is_overdue = newest.keeps_its_time and deadline is not None and deadline <= began
+            if needs_drawing or has_changed or is_overdue or has_more_to_tell(newest):
                 return newest.with_post(newest.post.changed(self._clock.now()))
             # After the deadline, only the end of a game can move it on, and that queues it.
-            deadline = entries.next_look(newest, self._clock.skew()) if newest.is_open else None
             return newest.with_post(newest.post.up_to_date(began, deadline))
 
         await self._tournaments.change(tournament_id, delivered, queue=False)
@@ -68,6 +67,8 @@ class TournamentDelivery:
             await self._tournaments.change(tournament.id, Tournament.abandoned)
         elif self._threads.is_lost(tournament):
             await self._tournaments.leave_thread(tournament.id)
+        elif self._threads.has_left_closed(tournament):
+            await self._tournaments.close_games_left_behind(tournament)
 
     async def _place(self, tournament: Tournament) -> tuple[Tournament, int]:
         """A thread is made for its first news, since an idle one closes. Gives the requests too."""
@@ -76,19 +77,10 @@ class TournamentDelivery:
             return tournament, 0
         if not self._threads.may_make(tournament):
             return tournament.in_thread(None), 0
-        try:
-            placed = tournament.in_thread(await self._threads.make(tournament))
-        except discord.HTTPException as error:
-            if error.code == failures.UNKNOWN_MESSAGE:
-                return (await self._post_again(tournament))._replace(drawn=0), 2
-            if isinstance(error, discord.Forbidden):  # It is raised for the outbox to count.
-                await self._tournaments.change(
-                    tournament.id, Tournament.in_thread, None, queue=False
-                )
-                raise
-            # The limit on new threads can last minutes, and a round is not kept waiting for it.
-            logger.info("Discord made no thread: %s", failures.brief(error))
-            placed = tournament.in_thread(None)
+        error = await self._threads.make(tournament)
+        if error and failures.code_of(error) == failures.UNKNOWN_MESSAGE:
+            return (await self._post_again(tournament))._replace(drawn=0), 2
+        placed = tournament.in_thread(None if error else tournament.post.message_id)
         if self._threads.is_lost(placed):  # The message has one already, which is locked.
             placed = tournament.in_thread(None)
         is_drawn = placed.drawn == checksum(await self._message.view(placed))

@@ -15,7 +15,7 @@ from bot.features.tournaments.rules import Entrant, Pairing, Status, Tournament,
 from bot.features.tournaments.store import TournamentTables, Unreadable
 from bot.games.access import Access, Request
 from bot.games.clock import Running, offer_time
-from bot.games.game import Game
+from bot.games.game import Ending, Game
 from bot.games.names import Names
 from bot.games.outages import Outages
 from bot.games.outbox import Outbox
@@ -166,6 +166,13 @@ class Tournaments:
         tournament = await self.change(tournament_id, Tournament.out_of_thread)
         return await self._without_invitations(tournament)
 
+    async def close_games_left_behind(self, tournament: Tournament) -> None:
+        """Those still in its lost thread at the deadline would hold everyone up for a week."""
+        is_late = self._clock.now() >= tournament.due_at and not tournament.owes_a_call
+        if tournament.is_open and is_late:
+            for game in await self._games_of(tournament):
+                await self._turns.change_unseen(game, _closed_if_in, tournament.thread_id)
+
     async def open_game(self, tournament_id: int, request: Request) -> Game:
         """This round's game of whoever asks. The first of the two to ask invites the other.
 
@@ -269,6 +276,10 @@ class Tournaments:
 
     async def _invitations(self, tournament: Tournament) -> list[Game]:
         return [game for game in await self._games_of(tournament) if game.invited]
+
+
+def _closed_if_in(game: Game, thread_id: int | None) -> Game:
+    return game.ended(Ending.GONE) if game.post.channel_id == thread_id else game
 
 
 def _lasting_until(game: Game, deadline: int) -> Game:

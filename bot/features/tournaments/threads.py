@@ -12,7 +12,6 @@ from bot.features.tournaments.store import TournamentTables
 from bot.features.tournaments.wording import title
 from bot.i18n import texts_for
 
-ALREADY_HAS_THREAD = 160004
 ANNOUNCED_WITHIN = 10
 """For this many seconds, a new thread may not have come through the gateway yet."""
 NEEDED = discord.Permissions(
@@ -40,24 +39,21 @@ class Threads:
             return False
         return channel.permissions_for(channel.guild.me) >= NEEDED and _members_may_write(channel)
 
-    async def make(self, tournament: Tournament) -> int:
-        """Gives its ID. A thread that the message has already will do. Any refusal is raised."""
+    async def make(self, tournament: Tournament) -> Exception | None:
+        """Gives any refusal. A thread has its message's ID, and one that is there will do."""
         channel, message_id = self._channel(tournament), tournament.post.message_id
         assert isinstance(channel, discord.TextChannel)
         assert message_id
         if channel.guild.get_thread(message_id):
-            return message_id
+            return None
         name = title(texts_for(tournament.language), tournament)
-        try:
-            # A week is the longest that Discord leaves a quiet thread open.
-            message = channel.get_partial_message(message_id)
-            await message.create_thread(name=name, auto_archive_duration=10080)
-        except discord.HTTPException as error:
-            if failures.code_of(error) != ALREADY_HAS_THREAD:  # If archived, a post reopens it.
-                raise
+        error = await self._messenger.start_thread(channel.get_partial_message(message_id), name)
+        # One that Discord has not listed is archived, and a post reopens it.
+        if error and failures.code_of(error) != failures.ALREADY_HAS_THREAD:
+            return error
         new = {thread: at for thread, at in self._made_at.items() if self._is_new(thread)}
         self._made_at = new | {message_id: self._clock.now()}
-        return message_id
+        return None
 
     def is_lost(self, tournament: Tournament) -> bool:
         """Whether the thread that has its games is closed, or cannot be written in any more."""
@@ -69,6 +65,11 @@ class Threads:
             return False
         may_write = channel.permissions_for(channel.guild.me).send_messages_in_threads
         return not (may_write and _members_may_write(channel))
+
+    def has_left_closed(self, tournament: Tournament) -> bool:
+        """Whether its games have had to leave a thread, which is still closed."""
+        left = tournament.thread_id if tournament.venue is Venue.CHANNEL else None
+        return left is not None and self._is_closed(tournament.guild_id, left)
 
     async def look_for_closed(self) -> None:
         """Its players are then told soon, while the games that were paused there can be resumed."""

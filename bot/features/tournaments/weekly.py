@@ -13,6 +13,7 @@ from bot.features.tournaments.message import TournamentMessage
 from bot.features.tournaments.rules import MOST_PLAYERS, Stage, Tournament
 from bot.features.tournaments.service import Tournaments
 from bot.features.tournaments.store import TournamentTables
+from bot.features.tournaments.threads import Threads
 from bot.games.occasion import NotYetError, Occasion
 from bot.games.outbox import Outbox
 from bot.games.post import Post
@@ -26,15 +27,14 @@ class Weekly:
     _tournaments: Tournaments
     _table: TournamentTables
     _message: TournamentMessage
+    _threads: Threads
     _outbox: Outbox
     _clock: Clock
     _followed_skew: int | None = field(init=False, default=None)
 
     async def run(self, occasion: Occasion) -> Announcement | None:
+        await self._discard_unannounced(occasion)
         tournament = await self._made_for(occasion)
-        if tournament.post.channel_id != occasion.channel_id and not tournament.post.message_id:
-            await self._table.discard(tournament.id)  # An admin has chosen another channel since.
-            tournament = await self._made_for(occasion)
         if (
             tournament.stage is not Stage.JOINING
             or tournament.post.channel_id != occasion.channel_id
@@ -43,13 +43,14 @@ class Weekly:
         view = await self._message.view(tournament)
         return Announcement(view, partial(self._posted, tournament.id))
 
+    async def stands(self, guild_id: int, at: int) -> bool:
+        return any(each.scheduled_at == at for each in await self._to_come(guild_id))
+
     async def news(self, t: Texts, guild_id: int) -> News | None:
         """The soonest that has a free place, whoever made it."""
-        skew, now = self._clock.skew(), self._clock.now()
-        for each in await self._tournaments.taking_entries(guild_id):
-            is_to_come = each.post.message_id and each.due_on_clock(skew) > now
-            if is_to_come and len(each.entrants) < MOST_PLAYERS:
-                at = each.due_on_calendar(skew)
+        for each in await self._to_come(guild_id):
+            if len(each.entrants) < MOST_PLAYERS:
+                at = each.due_on_calendar(self._clock.skew())
                 return News(at, t("tournament.open", link=each.link, when=RelativeTime(at)))
         return None
 
@@ -59,6 +60,26 @@ class Weekly:
             await self._table.follow_calendar(skew)
             self._followed_skew = skew
             self._outbox.wake()
+
+    async def _to_come(self, guild_id: int) -> list[Tournament]:
+        """Those that people can see, soonest first."""
+        skew, now = self._clock.skew(), self._clock.now()
+        return [
+            each
+            for each in await self._tournaments.taking_entries(guild_id)
+            if each.post.message_id and each.due_on_clock(skew) > now
+            if not self._threads.has_lost_channel(each)
+        ]
+
+    async def _discard_unannounced(self, occasion: Occasion) -> None:
+        """One that was made for a time or a channel that an admin has changed since."""
+        for each in await self._tournaments.taking_entries(occasion.guild_id):
+            is_this = (each.scheduled_at, each.post.channel_id) == (
+                occasion.at,
+                occasion.channel_id,
+            )
+            if each.scheduled_at and not (is_this or each.post.message_id or each.entrants):
+                await self._table.discard(each.id)
 
     async def _made_for(self, occasion: Occasion) -> Tournament:
         """It takes a second turn of the loop if the ID that it drew was taken."""

@@ -116,3 +116,21 @@ async def test_where_no_thread_will_do_the_round_is_called_in_the_channel(world)
         call = world.newest_message(thread if case == "there" else channel)
         assert ("Round 1" in text(call), labels(call)) == (True, ["Open my game"]), case
     assert len(world.requests("POST", "/threads")) == 2
+
+
+@pytest.mark.one_database
+@pytest.mark.parametrize("loss", ["locked", "deleted"])
+async def test_a_game_that_nobody_fetches_from_a_lost_thread_does_not_hold_up_the_rest(world, loss):
+    people = people_of(world, 3)
+    message = await started(world, people)
+    thread, (pair,) = thread_of(world), pairs(world, people)
+    await world.play(await open_game(world, world.newest_message(thread), *pair), *pair, [0, 3])
+    if loss == "deleted":
+        world.env.backend.delete_channel(thread.id)
+    else:
+        await world.set_thread(thread, locked=True)
+    for seconds in (61, 10, 270):
+        await world.wait(seconds)
+    assert "Round 1" in text(message)
+    await world.wait(40)
+    assert ("Round 2" in text(message), world.endings()) == (True, ["gone"])

@@ -3,8 +3,12 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.chat.sender import Messenger
 from bot.clock import DAY, HOUR, MINUTE
+from bot.features.club.rules import Plan
+from bot.features.club.store import Schedules
 from bot.features.tournaments.champions import Champions
+from bot.features.tournaments.message import TournamentMessage
 from bot.features.tournaments.rules import USUAL_VARIANT
 from bot.features.tournaments.weekly import Weekly
 from bot.games.guilds import GuildSettings
@@ -94,18 +98,20 @@ async def test_with_no_entrants_no_message_or_no_channel_it_ends_quietly(world, 
 
 
 async def test_an_occasion_gets_one_tournament_with_an_id_of_its_own(world):
-    async def run(guild_id, channel_id, at):
+    async def run(guild_id, channel_id, at, is_posted=False):
         zone, settings = ZoneInfo("UTC"), GuildSettings()
         occasion = Occasion(guild_id, channel_id, at, zone, "en", settings, USUAL_VARIANT)
         made = await world.as_bot(world.app.part(Weekly).run(occasion))
+        if is_posted:
+            await world.as_bot(made.posted(99))
         return made.view.to_components()
 
     at = world.now() + DAY
     with patch("secrets.randbelow", side_effect=[7, 7, 8, 9, 10]):
-        first, other = await run(1, 10, at), await run(2, 20, at)
+        first, other = await run(1, 10, at), await run(2, 20, at, is_posted=True)
         assert await run(1, 10, at) == first != other
         with pytest.raises(NotYetError):
-            await run(1, 10, at + 7 * DAY)
+            await run(2, 20, at + 7 * DAY)
         await run(1, 11, at)  # Its message never arrived, and the schedule has moved.
     assert world.sql("SELECT channel_id FROM tournaments ORDER BY guild_id") == [(11,), (20,)]
 
@@ -192,3 +198,55 @@ async def test_the_title_goes_to_the_latest_winner_until_a_bar_or_an_erasure(wor
     moved.clear()
     await world.erase(heir)
     assert (await holders(), bool(moved)) == (set(), True)
+
+
+@pytest.mark.one_database
+@pytest.mark.parametrize("moment", ["after a failed post", "before the post"])
+async def test_one_that_was_never_announced_gives_way_to_a_new_time(world, monkeypatch, moment):
+    view = TournamentMessage.view
+
+    async def interrupted(*arguments):
+        monkeypatch.undo()
+        await world.app.part(Schedules).configure(
+            world.guild.id, Plan(0), lambda plan: plan._replace(weekly_hour=12)
+        )
+        if moment == "after a failed post":
+            raise TimeoutError
+        return await view(*arguments)
+
+    monkeypatch.setattr(TournamentMessage, "view", interrupted)
+    at = (await world.schedule(Period.WEEKLY)).turns[Period.WEEKLY].next_at - 6 * HOUR
+    await world.wait(MINUTE)
+    assert [f"<t:{at}:F>" in text(each) for each in posts(world, world.channel)] == [True]
+    assert world.sql("SELECT scheduled_at FROM tournaments") == [(at,)]
+
+
+@pytest.mark.one_database
+@pytest.mark.parametrize("end", ["cancelled", "deleted"])
+async def test_the_schedule_stops_promising_one_that_is_off(world, end):
+    message, _ = await weekly(world)
+    other = world.guild.create_text_channel("other")
+    assert "One is announced" in await world.ask(world.admin, "ttt-admin schedule", other)
+    if end == "cancelled":
+        await manage(world, message, *["Cancel the tournament"] * 2)
+    else:
+        world.env.backend.delete_channel(world.channel.id)
+        await world.wait(1)
+    assert "One is announced" not in await world.ask(world.admin, "ttt-admin schedule", other)
+    assert await news(world) is None
+
+
+@pytest.mark.one_database
+async def test_it_still_starts_if_the_machine_sleeps_through_its_time_during_an_edit(world):
+    message, at = await weekly(world)
+    clock, edit = world.app.clock, Messenger.edit
+
+    async def sleeping(*arguments):
+        real, slept = clock.calendar, at - clock.calendar()
+        clock.calendar = lambda: real() + slept
+        return await edit(*arguments)
+
+    with patch.object(Messenger, "edit", sleeping):
+        await world.click(world.alice, message, "Join")
+    await world.wait(2 * MINUTE)
+    assert "called off" in text(message)

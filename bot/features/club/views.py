@@ -54,7 +54,7 @@ class Outlook(NamedTuple):
     schedule: Schedule
     now: int
     announced: int | None
-    """The start of the weekly tournament that is taking entries."""
+    """The start of the weekly one that is taking entries."""
     is_resting: bool
     can_post: bool
     channel_id: int | None

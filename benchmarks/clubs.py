@@ -14,6 +14,8 @@ from collections import Counter
 from contextlib import closing
 
 from benchmarks.measure import spread
+from bot import Settings
+from bot.db import database_for
 from bot.features.club.rules import ENTRIES_OPEN
 from tests.standin import payloads
 from tests.standin.process import BotProcess, until
@@ -21,7 +23,7 @@ from tests.standin.server import Message, StandIn
 
 PER_SHARD = 2500
 ROUND_TRIP = 0.1
-QUIET = 60
+TO_START, QUIET = 60, 60
 LONGEST = 20 * 60
 PLAYERS = range(11, 19)
 
@@ -81,7 +83,7 @@ def post(discord, guild, message_id, due):
 
 
 def insert(database, rows):
-    with closing(sqlite3.connect(database, timeout=30)) as db, db:
+    with closing(sqlite3.connect(database)) as db, db:
         for table, row in rows:
             db.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
 
@@ -103,15 +105,19 @@ async def measure(part, servers):
     with tempfile.TemporaryDirectory() as folder:
         async with StandIn(-(-servers // PER_SHARD)) as discord, BotProcess(discord, folder) as bot:
             discord.gateway.guilds = guilds
-            await bot.start()
-            await until(lambda: "Ready" in bot.output, within=120)
-            discord.fault = counted
-            due, to_calendar = int(time.time()) + 15 + QUIET, time.time() - time.perf_counter()
+            await (db := database_for(Settings(data_dir=bot.database.parent))).open(verify=False)
+            await db.close()
+            due = int(time.time()) + TO_START + QUIET
+            to_calendar = time.time() - time.perf_counter()
             duels = dict(enumerate(range(due - QUIET, due + LONGEST), 1))
             rows = [row for guild in guilds for row in PARTS[part](guild, due, discord)]
             rows += [duel(n, guilds[7 * n % servers], at, discord) for n, at in duels.items()]
-            await asyncio.to_thread(insert, bot.database, rows)
-            await until(lambda: len(posts) == servers, within=2 * QUIET + LONGEST, every=1)
+            insert(bot.database, rows)
+            await bot.start()
+            await until(lambda: "Ready" in bot.output, within=TO_START)
+            duels = dict(bot.sql("SELECT id, due_at FROM games"))  # The login gave them time back.
+            discord.fault = counted
+            await until(lambda: len(posts) == servers, within=TO_START + QUIET + LONGEST, every=1)
             await asyncio.sleep(20)  # A second copy would come now, as do the first forfeits.
             assert "ERROR" not in bot.output, bot.output[:3000]
 

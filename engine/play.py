@@ -1,6 +1,8 @@
 """Choosing a move, in any variant and at any level."""
 
 from functools import cache
+from os import PathLike
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from engine.decision import Decision
@@ -9,13 +11,16 @@ from engine.errors import EngineError, whole_number
 from engine.evaluation.audit import Player
 from engine.learning.log import SelfPlayLog
 from engine.learning.network import Backend, Trainer
-from engine.learning.taught import TaughtNetwork
+from engine.learning.taught import MOST_BYTES, TaughtNetwork
 from engine.position import Position
 from engine.variant import SelfTaughtVariant
-from engine.variants import BY_ID, DEFAULT_LEVEL, WITH_LOG, AnyVariant, check_level
+from engine.variants import BY_ID, DEFAULT_LEVEL, SELF_TAUGHT, WITH_LOG, AnyVariant, check_level
 
 Learned = SelfPlayLog | TaughtNetwork | None
 """A variant plays from a log, or else from a network. None stands for the one that is shipped."""
+
+(TAUGHT,) = SELF_TAUGHT.values()
+"""The variant that a network's file is for. The file does not say, because there is only one."""
 
 _models: WeakKeyDictionary[SelfPlayLog, dict[object, object]] = WeakKeyDictionary()
 
@@ -43,11 +48,31 @@ def choose_move(
     return variant.choose(board, model, level, Trainer.seeded(network, seed, board))
 
 
+def load_network(path: str | PathLike[str]) -> TaughtNetwork:
+    """Read a file that `train --afresh` wrote, for `choose_move` to take in place of a log."""
+    if not isinstance(path, str | PathLike):
+        raise EngineError(f"A network is named by its file, not by a {type(path).__name__}.")
+    try:
+        with Path(path).open("rb") as file:
+            packed = file.read(MOST_BYTES + 1)
+        return TAUGHT.unpack(packed)
+    except (OSError, ValueError) as error:
+        cause = f"{error.strerror}." if isinstance(error, OSError) else error
+        raise EngineError(
+            f"Cannot load {path}: {cause} "
+            f"Give a file from `tictactoe train --board {TAUGHT.key} --afresh FILE.npz`."
+        ) from None
+
+
 def _model(variant: AnyVariant, log: Learned, level: Level) -> object:
     if isinstance(variant, SelfTaughtVariant):
         if not isinstance(log, TaughtNetwork | None):
-            raise EngineError(f"{variant.name} plays from its own network: leave out `log`.")
+            raise EngineError(
+                f"{variant.name} plays from a network: leave out `log`, or use load_network."
+            )
         return log or variant.shipped()
+    if isinstance(log, TaughtNetwork):
+        raise EngineError(f"That network plays {TAUGHT.name}, and {variant.name} needs a log.")
     if not isinstance(log, SelfPlayLog):
         raise EngineError(f"`log` is a {type(log).__name__}: make one with SelfPlayLog.generate.")
     if log.variant_id != variant.id:

@@ -7,8 +7,8 @@ import typer
 
 from bot.cli.common import (
     AsJson,
-    BoardOption,
     LevelOption,
+    OptionalBoard,
     announce_backend,
     n_games,
     read_level,
@@ -16,18 +16,18 @@ from bot.cli.common import (
     warm_up,
 )
 from bot.cli.curve import draw_curve
-from bot.cli.log_choice import Games, LogFile, chosen_source
+from bot.cli.log_choice import Games, LogFile, NetworkFile, chosen_source, chosen_variant
 from bot.cli.outputs import check_output
 from bot.errors import SetupError
 from bot.settings import load_settings
 from engine import SelfPlayLog
 from engine.play import player
-from engine.variants import BY_KEY, DEFAULT_LEVEL, DEFAULT_VARIANT
+from engine.variants import DEFAULT_LEVEL
 
 
 def audit(
     typed_level: LevelOption = DEFAULT_LEVEL,
-    board: BoardOption = DEFAULT_VARIANT.key,
+    board: OptionalBoard = None,
     seed: Annotated[int, typer.Option(help="The seed that the level plays with.")] = 0,
     curve: Annotated[
         Path | None,
@@ -36,9 +36,10 @@ def audit(
     as_json: AsJson = False,
     file: LogFile = None,
     games: Games = None,
+    network: NetworkFile = None,
 ) -> None:
     """Measure a level against a solver."""
-    variant = BY_KEY[board]
+    variant = chosen_variant(board, network)
     level = read_level(typed_level, variant)
     if curve and "classic" not in variant.levels:
         raise SetupError("The curve compares classic with master, so it is for 3×3 only.")
@@ -51,7 +52,7 @@ def audit(
         points = [point._asdict() for point in draw_curve(curve, backend)]
         report(as_json, {"file": str(curve), "points": points}, f"Wrote {curve}.")
         return
-    source = chosen_source(settings, variant, level, file, games, seed)
+    source = chosen_source(settings, variant, level, file, games, seed, network)
     warm_up(settings, variant)
     found = variant.audit(player(source, level, seed, backend))
     if isinstance(source, SelfPlayLog):
@@ -59,5 +60,6 @@ def audit(
     else:
         size = {"rounds": source.rounds}
         words = f"the {variant.name} network of round {source.rounds}"
+        words += f" in {network}" if network else ""
     about = {"level": level, "seed": seed, "size": variant.id, **size, "exact": variant.solved}
     report(as_json, about | found.as_json(), f"{level}, seed {seed}, on {words}", *found.as_text())

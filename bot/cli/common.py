@@ -40,9 +40,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print the report as JSON."
 LevelOption = Annotated[
     str, typer.Option("--level", help=f"{', '.join(LEVELS)}, or a rating from {RANDOM}.")
 ]
-BoardOption = Annotated[
-    str, typer.Option("--board", parser=_variant_key, metavar="|".join(BY_KEY), help="The board.")
-]
+_BOARD = typer.Option("--board", parser=_variant_key, metavar="|".join(BY_KEY), help="The board.")
+BoardOption = Annotated[str, _BOARD]
+OptionalBoard = Annotated[str | None, _BOARD]
 
 out = Console(highlight=False, markup=False, soft_wrap=True, emoji=False)
 aside = Console(highlight=False, markup=False, soft_wrap=True, emoji=False, stderr=True)

@@ -1,4 +1,4 @@
-"""What `play`, `move` and `audit` play from. With either option, no database is opened."""
+"""What `play`, `move` and `audit` play from. With any of these options, no database is opened."""
 
 import asyncio
 from pathlib import Path
@@ -13,8 +13,18 @@ from engine import SelfPlayLog
 from engine.dial import Level
 from engine.learning.selfplay import MAX_GAMES
 from engine.learning.taught import TaughtNetwork
+from engine.play import TAUGHT, load_network
 from engine.variant import APPRENTICE
-from engine.variants import BY_ID, SELF_TAUGHT, WITH_LOG, AnyLogVariant, AnySelfTaught, AnyVariant
+from engine.variants import (
+    BY_ID,
+    BY_KEY,
+    DEFAULT_VARIANT,
+    SELF_TAUGHT,
+    WITH_LOG,
+    AnyLogVariant,
+    AnySelfTaught,
+    AnyVariant,
+)
 
 LogFile = Annotated[
     Path | None,
@@ -24,6 +34,25 @@ Games = Annotated[
     int | None,
     typer.Option(min=0, max=MAX_GAMES, help="Learn from this many new random games instead."),
 ]
+NetworkFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--network",
+        metavar="FILE.npz",
+        help=f"Play {TAUGHT.name} from a network that train --afresh wrote.",
+    ),
+]
+
+
+def chosen_variant(key: str | None, network: Path | None) -> AnyVariant:
+    """The board that was named, or else the one that a network implies."""
+    if not network:
+        return BY_KEY[key] if key else DEFAULT_VARIANT
+    if key not in (None, TAUGHT.key):
+        raise SetupError(
+            f"Only {TAUGHT.name} keeps a network, so leave out --network or --board {key}."
+        )
+    return TAUGHT
 
 
 def chosen_source(
@@ -33,11 +62,14 @@ def chosen_source(
     file: Path | None,
     games: int | None,
     seed: int,
+    network: Path | None,
 ) -> SelfPlayLog | TaughtNetwork:
     if variant.id in WITH_LOG:
         return _chosen_log(settings, WITH_LOG[variant.id], level, file, games, seed)
     if file or games is not None:
         raise SetupError(f"{variant.name} plays from its network, so leave out --log and --games.")
+    if network:
+        return load_network(network)
     return asyncio.run(_stored_network(settings, SELF_TAUGHT[variant.id]))
 
 

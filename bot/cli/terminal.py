@@ -3,14 +3,15 @@
 import secrets
 from contextlib import suppress
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from bot.cli.common import (
     AsJson,
-    BoardOption,
     LevelOption,
+    OptionalBoard,
     announce_backend,
     out,
     print_json,
@@ -18,32 +19,33 @@ from bot.cli.common import (
     warm_up,
 )
 from bot.cli.drawing import draw_board, explain
-from bot.cli.log_choice import Games, LogFile, chosen_source
+from bot.cli.log_choice import Games, LogFile, NetworkFile, chosen_source, chosen_variant
 from bot.errors import SetupError
 from bot.games.seating import asker_starts
 from bot.settings import load_settings
 from engine import choose_move
 from engine.errors import EngineError
 from engine.position import Position
-from engine.variants import BY_ID, BY_KEY, DEFAULT_LEVEL, DEFAULT_VARIANT, VARIANTS
+from engine.variants import BY_ID, DEFAULT_LEVEL, DEFAULT_VARIANT, VARIANTS, AnyVariant
 
 
 def play(
     typed_level: LevelOption = DEFAULT_LEVEL,
     first: Annotated[Literal["me", "ai", "random"], typer.Option(help="Who moves first.")] = "me",
-    key: BoardOption = DEFAULT_VARIANT.key,
+    key: OptionalBoard = None,
     seed: Annotated[int | None, typer.Option(help="Repeats the AI's choices.")] = None,
     file: LogFile = None,
     games: Games = None,
+    network: NetworkFile = None,
 ) -> None:
     """Play the AI in the terminal, and see how it chooses each move."""
-    variant = BY_KEY[key]
+    variant = chosen_variant(key, network)
     board = variant.start
     level = read_level(typed_level, variant)
     settings = load_settings()
     backend = announce_backend(settings)
     seed = secrets.randbits(32) if seed is None else seed
-    source = chosen_source(settings, variant, level, file, games, seed)
+    source = chosen_source(settings, variant, level, file, games, seed, network)
     warm_up(settings, variant)
     yours = "X" if asker_starts("opponent" if first == "ai" else first) else "O"
     out.print(f"You are {yours}, against {level}. Type a cell's number, or q to quit.")
@@ -71,17 +73,18 @@ def move(
     as_json: AsJson = False,
     file: LogFile = None,
     games: Games = None,
-    key: BoardOption = DEFAULT_VARIANT.key,
+    network: NetworkFile = None,
+    key: OptionalBoard = None,
 ) -> None:
     """Choose one move. Cells count from 1."""
-    position = _parse(board, key)
+    position = _parse(board, chosen_variant(key, network), network)
     variant = BY_ID[position.variant_id]
-    if key not in (variant.key, DEFAULT_VARIANT.key):
+    if key not in (None, variant.key, DEFAULT_VARIANT.key):
         raise SetupError(f"That is a {variant.name} position, so leave out --board.")
     level = read_level(typed_level, variant)
     settings = load_settings()
     backend = announce_backend(settings)
-    source = chosen_source(settings, variant, level, file, games, seed)
+    source = chosen_source(settings, variant, level, file, games, seed, network)
     warm_up(settings, variant)
     decision = choose_move(position, source, level, seed, network=backend)
     if not as_json:
@@ -104,14 +107,15 @@ def move(
     )
 
 
-def _parse(text: str, key: str) -> Position:
+def _parse(text: str, chosen: AnyVariant, network: Path | None) -> Position:
     try:
-        position: Position = BY_KEY[key].parse(text)
+        position: Position = chosen.parse(text)
     except EngineError:
         for variant in VARIANTS:
             with suppress(EngineError):
                 if variant.parse(text).ply:
-                    raise SetupError(f"For that position, use --board {variant.key}.") from None
+                    fix = "leave out --network" if network else f"use --board {variant.key}"
+                    raise SetupError(f"For that position, {fix}.") from None
         raise
     return position
 

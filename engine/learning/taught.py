@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import io
 import zipfile
-import zlib
 from dataclasses import dataclass, field
+from operator import index
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,8 @@ GAMES_IN_A_ROUND = 10_000
 MOST_IN_A_ROUND = 50_000
 """The positions of the last few rounds are held in memory, at about 3 KB a game."""
 MOST_ROUNDS = 100
+MOST_BYTES = 16 << 20
+"""A network is far smaller than this, packed or not."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,16 +33,31 @@ class TaughtNetwork:
     @classmethod
     def unpack(cls, packed: bytes, shape: tuple[int, int]) -> TaughtNetwork:
         try:
-            with np.load(io.BytesIO(packed)) as arrays:
-                return cls(arrays["weights"].astype(np.int16).reshape(shape), int(arrays["rounds"]))
-        except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
-            raise EngineError("The packed network is damaged.") from None
+            if len(packed) > MOST_BYTES or _unpacked_size(packed) > MOST_BYTES:
+                raise MemoryError
+            with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
+                weights, rounds = np.asarray(arrays["weights"]), index(arrays["rounds"])
+        except MemoryError:  # NumPy raises it too, where an array's header claims a vast size.
+            raise EngineError("It is too large to be a network.") from None
+        except Exception:  # Zip and NumPy raise a dozen kinds of error between them.
+            raise EngineError("It is damaged, or is not a network.") from None
+        if weights.shape != shape or weights.dtype.name != "int16":
+            raise EngineError(
+                "It is damaged, or is another kind of network: its weights are "
+                f"{weights.dtype.name} of shape {weights.shape}, not int16 of shape {shape}."
+            )
+        return cls(np.ascontiguousarray(weights, np.int16), rounds)
 
     def pack(self) -> bytes:
         """A NumPy .npz file. This is the stored format."""
         file = io.BytesIO()
         np.savez_compressed(file, weights=self.weights, rounds=self.rounds)
         return file.getvalue()
+
+
+def _unpacked_size(packed: bytes) -> int:
+    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+        return sum(member.file_size for member in archive.infolist())
 
 
 class Plan(NamedTuple):

@@ -1,0 +1,1 @@
+"""Matches between any two players. The running bot never imports this."""

@@ -9,7 +9,7 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("\N{CYRILLIC CAPITAL LETTER O}\N{GREEK CAPITAL LETTER OMICRON}○◯⭕", "O")
     | dict.fromkeys("_*#·•□⬜–—B\N{HEAVY MINUS SIGN}", ".")
     | dict.fromkeys("│┃║;\t", "|")
-    | dict.fromkeys("\N{VARIATION SELECTOR-16}\r", "")
+    | dict.fromkeys("\N{VARIATION SELECTOR-16}", "")
     | {"\\": "/"}
 )
 _LABEL = re.compile(r",\s*(POSITIVE|NEGATIVE|TRUE|FALSE)\s*$")
@@ -17,6 +17,13 @@ _LABEL = re.compile(r",\s*(POSITIVE|NEGATIVE|TRUE|FALSE)\s*$")
 _BORDER = re.compile(r"[-=| ]*[+=\u2500-\u257f][-+=| \u2500-\u257f]*")
 _DASHES = re.compile(r"[-| ]*-[-| ]*")
 _PUNCTUATION = r"\s/|,:\[\]()'\""
+_WRAPPING = re.compile(r"[\ufeff\u200b-\u200f\u2060]|\x1b\[[\d;]*m|^```[a-z]*$", re.MULTILINE)
+"""Invisible characters, a terminal's colours, and the fences of a block of code."""
+
+
+def tidied(text: str) -> str:
+    """The text without what editors, terminals and chats add to it."""
+    return _WRAPPING.sub("", "\n".join(unicodedata.normalize("NFKC", text).splitlines()))
 
 
 def readings(text: str) -> set[str]:
@@ -25,7 +32,7 @@ def readings(text: str) -> set[str]:
     A dash may be a free cell or a ruled line, a space a free cell or padding, and a zero a free
     cell or an O. The caller keeps the one reading that makes a possible board.
     """
-    text = _LABEL.sub("", unicodedata.normalize("NFKC", text).upper().translate(_SIGNS))
+    text = _LABEL.sub("", tidied(text).upper().translate(_SIGNS))
     rows = [row for row in re.split(r"[\n/]", text) if not _BORDER.fullmatch(row)]
     unruled = [row for row in rows if not _DASHES.fullmatch(row)]
     # Beside a real O a zero can only be a free cell, and beside a free cell only an O.

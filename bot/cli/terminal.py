@@ -65,7 +65,7 @@ def move(
     board: Annotated[
         str,
         typer.Argument(
-            metavar="BOARD", help='"X../.O./..X", or for Ultimate the moves: "5-5 5-1".'
+            metavar="BOARD", help='"X../.O./..X". For Ultimate, the moves, "5-5 5-1", or a grid.'
         ),
     ],
     typed_level: LevelOption = DEFAULT_LEVEL,
@@ -93,7 +93,8 @@ def move(
         return
     print_json(
         {
-            "board": str(position),
+            "board": str(position).split()[0],
+            "position": str(position),
             "player": position.turn,
             "level": level,
             "move": decision.move + 1,

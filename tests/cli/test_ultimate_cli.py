@@ -22,6 +22,13 @@ def test_one_move(cli):
     assert "It expects: 1-" in cli("move 5-5,5-1 --board ultimate --level hard")
 
 
+def test_a_report_gives_the_nine_rows_and_a_position_that_is_read_back(cli):
+    found = cli("move 12,23,34,41 --board ultimate --level easy --json")
+    assert found["position"] == f"{found['board']} @1"
+    assert cli(f"move {found['board']}@1 --board ultimate --level easy --json") == found
+    assert "--board ultimate" in cli(f"move {found['board']}@1", fails=True)
+
+
 def test_an_audit(cli, quick_ultimate):
     found = cli("audit --board ultimate --level easy --json")
     assert (found["exact"], found["rounds"]) == (False, BY_KEY["ultimate"].shipped().rounds)

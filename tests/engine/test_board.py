@@ -137,6 +137,7 @@ SPELLINGS = [
     "X| | \r\n-----\r\n |O| \r\n-----\r\n | | ",
     "|X| | |\n| |O| |\n| | | |\n",
     "X--\n-O-\n---",
+    "\ufeff```\r\n\x1b[1;31mX\x1b[0m..\r\n.O.\r\n...\r\n```",
 ]
 
 

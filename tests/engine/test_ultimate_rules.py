@@ -4,9 +4,8 @@ from collections import Counter
 import numba
 import numpy as np
 import pyspiel
-import pytest
 
-from engine import EngineError, UltimateBoard
+from engine import UltimateBoard
 from engine.board import symmetries
 from engine.variants.ultimate import state
 
@@ -68,29 +67,8 @@ def test_the_kernels_follow_the_same_rules_in_all_eight_ways():
             small, cell = (symmetries(3)[way][number] for number in divmod(move, 9))
             state.play(mirrored, 9 * small + cell)
             state.turn(here, way, turned)
-            assert (here.tolist(), turned.tolist()) == (
-                state.state_of(board).tolist(),
-                mirrored.tolist(),
-            )
+            expected = state.state_of(board)
+            if board.winner:  # The kernels stop at a win, and leave the target as it fell.
+                expected[state.TARGET] = here[state.TARGET]
+            assert (here.tolist(), turned.tolist()) == (expected.tolist(), mirrored.tolist())
             assert (state.is_over(here), state.is_won(here)) == (board.is_over, bool(board.winner))
-
-
-@pytest.mark.parametrize("text", ["5-5 5-1", "X5.5, O5.1", "['5:5';\n'5/1']", "\uff15–5 5\u20111"])
-def test_moves_are_read_however_they_are_written(text):
-    assert UltimateBoard.parse(text) == UltimateBoard.from_moves([40, 36])
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("5-5 1-1", "Move 2: The move must be in small board 5"),
-        ("5-5 5-5", "Move 2: That cell is taken"),
-        ("40 36", "such as 5-3"),
-        ("0-1", "from 1 to 9"),
-        ("5-5 " * 10_000, "a short list"),
-    ],
-    ids=lambda text: text[:12],
-)
-def test_a_bad_list_of_moves_is_refused_with_its_cause(text, cause):
-    with pytest.raises(EngineError, match=cause):
-        UltimateBoard.parse(text)

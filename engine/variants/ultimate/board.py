@@ -8,15 +8,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache, reduce
 
-from engine.board import LONGEST_TEXT, cells_of, line_masks
+from engine.board import cells_of, line_masks
 from engine.errors import EngineError, whole_number
 from engine.position import SIDES, Mark, other
 
 ID = 9
 FULL = 0b111_111_111
 OPEN, DRAWN = ".", "="
-
-WRITTEN_MOVE = re.compile(r"[XOxo]?([1-9])[-–\N{HYPHEN}.:/]([1-9])")
+FIRST_CELLS = sum(1 << 9 * board for board in range(9))
+ANYWHERE = "any"
+HOW_TO_MOVE = "Give a board and a cell, each from 1 to 9, such as 5-3."
 
 
 @cache
@@ -39,13 +40,13 @@ def _winning_boards(boards: str) -> tuple[int, ...]:
     return cells_of(_line_in(x) or _line_in(o))
 
 
-def _written_move(name: str) -> int:
-    if not (found := WRITTEN_MOVE.fullmatch(name)):
-        raise EngineError("Give a board and a cell, each from 1 to 9, such as 5-3.")
+def written_move(name: str) -> int:
+    if not (found := re.fullmatch(r"[XOxo]?([1-9])[-.:/]?([1-9])", name)):
+        raise EngineError(HOW_TO_MOVE)
     return 9 * (int(found[1]) - 1) + int(found[2]) - 1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class UltimateBoard:
     """A position. A move is 9 × small board + cell, both counted from 0, row by row.
 
@@ -55,21 +56,14 @@ class UltimateBoard:
     x: int = 0
     o: int = 0
     target: int | None = None
-    """The small board that must be played in, or None if the choice is free."""
+    """The small board that must be played in, or None if the choice is free or the game over."""
 
     @classmethod
     def parse(cls, text: str) -> UltimateBoard:
-        """Read the moves so far, such as "5-5 5-1": each is a board and a cell, from 1."""
-        if not isinstance(text, str) or len(text) > LONGEST_TEXT:
-            raise EngineError('An Ultimate position is a short list of moves, such as "5-5 5-1".')
-        board = cls()
-        names = re.findall(r"[^\s,;\[\]()'\"]+", unicodedata.normalize("NFKC", text))
-        for number, name in enumerate(names, 1):
-            try:
-                board = board.play(_written_move(name))
-            except EngineError as error:
-                raise EngineError(f"Move {number}: {error}") from None
-        return board
+        """Read the moves so far, such as "5-5 5-1", or a grid, such as `str` gives."""
+        from engine.variants.ultimate.notation import read  # It builds on this class.
+
+        return read(text)
 
     @classmethod
     def from_moves(cls, moves: Iterable[int] = ()) -> UltimateBoard:
@@ -94,7 +88,14 @@ class UltimateBoard:
         if (self.x | self.o) >> cell & 1:
             raise EngineError("That cell is taken.")
         x, o = (self.x | 1 << cell, self.o) if self.turn == "X" else (self.x, self.o | 1 << cell)
-        return UltimateBoard(x, o, sent_to if _boards(x, o)[sent_to] == OPEN else None)
+        boards = _boards(x, o)
+        is_bound = boards[sent_to] == OPEN and not _winning_boards(boards)
+        return UltimateBoard(x, o, sent_to if is_bound else None)
+
+    def moves_owed(self, side: Mark, board: int) -> int:
+        """How often `side` was sent to a board, less how often it has played there."""
+        mine, theirs = (self.x, self.o) if side == "X" else (self.o, self.x)
+        return (theirs >> board & FIRST_CELLS).bit_count() - (mine >> 9 * board & FULL).bit_count()
 
     def threats(self, side: Mark) -> tuple[int, ...]:
         """The side that waits has none, because the next move decides where it may play."""
@@ -109,7 +110,7 @@ class UltimateBoard:
         typed = re.sub(r"[-–\N{HYPHEN}\s,.:/]", "", unicodedata.normalize("NFKC", name))
         if self.target is not None and len(typed) == 1:
             typed = f"{self.target + 1}{typed}"
-        return _written_move("-".join(typed))
+        return written_move(typed)
 
     def place_of(self, cell: int) -> tuple[int, int]:
         (big_row, big_column), (row, column) = divmod(cell // 9, 3), divmod(cell % 9, 3)
@@ -196,7 +197,13 @@ class UltimateBoard:
         return not self.boards_in_play
 
     def __str__(self) -> str:
-        """The nine rows of the whole board, as it is drawn."""
+        """The nine rows as they are drawn, and where to play unless the marks make that plain."""
         cells = self.cells
         drawn = "".join(cells[cell] for cell in sorted(range(81), key=self.place_of))
-        return "/".join(drawn[first : first + 9] for first in range(0, 81, 9))
+        rows = "/".join(drawn[first : first + 9] for first in range(0, 81, 9))
+        if self.target is None:
+            return rows if self.is_over or not self.ply else f"{rows} @{ANYWHERE}"
+        return rows if self.moves_owed(self.turn, self.target) > 0 else f"{rows} @{self.target + 1}"
+
+    def __repr__(self) -> str:
+        return f"UltimateBoard.parse({str(self)!r})"

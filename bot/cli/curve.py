@@ -1,6 +1,6 @@
 """Plots of strength: against the size of the log, the games played and a network's rounds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,6 +24,9 @@ SIZES = (10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000)
 LOGS = 5
 PERCENT = "{x:.0%}"
 COLOURS = {"classic": "#d9730d", "master": "#4752c4"}
+
+Curves = Mapping[str, Sequence[float | None]]
+"""For each label, a value after each game."""
 
 
 class Point(NamedTuple):
@@ -57,19 +60,20 @@ def plot_rounds(path: Path, scores: dict[int, float], games: int) -> None:
         axes.grid(alpha=0.3)
 
 
-def plot_learning(path: Path, rounds: Sequence[tuple[float, float, float]], title: str) -> None:
-    """Each round has the wins against random play, the draws with perfect play, and the error."""
-    games, (wins, draws, errors) = range(1, len(rounds) + 1), zip(*rounds, strict=True)
+def plot_learning(path: Path, shares: Curves, errors: Curves, title: str) -> None:
     with _figure(path) as figure:
         figure.suptitle(title, fontsize=10)
         strength, fit = figure.subplots(1, 2)
-        strength.step(games, wins, ".-", where="post", label="Beats a random player")
-        strength.step(games, draws, ".-", where="post", label="Draws with a perfect player")
-        strength.set(title="Exact strength, over both sides", xlabel="Games played", ylim=(0, 1.02))
+        for axes, curves, first_colour in ((strength, shares, 0), (fit, errors, len(shares))):
+            for colour, (label, values) in enumerate(curves.items(), first_colour):
+                games = range(1, len(values) + 1)
+                axes.step(games, values, ".-", where="post", label=label, color=f"C{colour}")
+            axes.set(xlabel="Games played")
+            axes.locator_params("x", integer=True)
+            axes.legend()
+        strength.set(title="Exact strength, over both sides", ylim=(0, 1.02))
         strength.yaxis.set_major_formatter(PERCENT)
-        strength.legend()
-        fit.step(games, errors, ".-", where="post")
-        fit.set(title="The network's mean squared error", xlabel="Games played", ylim=0)
+        fit.set(title="Mean squared error of its scores", ylim=(0, 1.4 * fit.get_ylim()[1]))
 
 
 def draw_curve(path: Path, backend: Backend) -> list[Point]:

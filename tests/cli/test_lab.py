@@ -23,6 +23,19 @@ def test_learn_repeats_itself_gets_stronger_and_saves_a_plot(cli):
     assert not Path("data").exists()
 
 
+def test_the_network_guesses_unseen_positions_better_than_the_table_alone(cli):
+    network, table = (
+        cli(f"learn --against random --games 25 --seed 1 --json {flag}")
+        for flag in ("", "--no-network")
+    )
+    assert (network["network"], table["network"]) == (True, False)
+    assert {game["error"] for game in table["games"]} == {0}
+    last = network["games"][-1]
+    assert 0 < last["error"] < last["unseen_error"] < table["games"][-1]["unseen_error"]
+    said = cli("learn --against you --no-network --seed 1", typed="\n".join("123456789q"))
+    assert all(part in said for part in ("Unseen", "its table alone", "It lost"))
+
+
 def test_learn_against_you_reports_when_you_quit(cli):
     said = cli("learn --against you --seed 1", typed="\n".join("123456789q"))
     assert all(part in said for part in ("Game 2: the apprentice is X", "abandoned", "It lost"))

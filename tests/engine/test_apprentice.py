@@ -18,8 +18,8 @@ from engine.variants.three.apprentice import model
 from engine.variants.three.apprentice.lessons import MOST_GAMES, Lesson, study
 from engine.variants.three.apprentice.model import Knowledge
 from engine.variants.three.apprentice.player import weights
-from engine.variants.three.apprentice.positions import COUNT, number, numbers_after
-from engine.variants.three.apprentice.strength import measure
+from engine.variants.three.apprentice.positions import COUNT, number, numbers_after, positions
+from engine.variants.three.apprentice.strength import errors, measure
 
 EMPTY = SelfPlayLog.from_games([])
 X_WINS_THE_TOP_ROW = [0, 3, 1, 4, 2]
@@ -39,6 +39,21 @@ def moves_chosen(board, log):
 def raised(learner, opponent, games, rng):
     """Gives each game's side, moves and lesson."""
     return [(side, *play(learner, opponent, side, rng)) for side in islice(cycle("XO"), games)]
+
+
+def test_the_error_on_unseen_positions_is_against_perfect_play():
+    @cache
+    def worth(board):
+        if board.is_over:
+            return float(board.winner is not None)
+        return -model.FADE * max(worth(board.play(cell)) for cell in board.legal_moves)
+
+    known = Knowledge(SelfPlayLog.from_games([FORKED]))
+    truth = model.as_score(np.array([worth(board) for board in positions().boards]))
+    assert errors(known, truth) == pytest.approx((0, 0))
+    assert errors(known, truth + 0.1 * known.seen) == pytest.approx((0.01, 0))
+    assert errors(known, truth + 0.1 * ~known.seen) == pytest.approx((0, 0.01))
+    assert errors(Knowledge(EMPTY), truth).seen is None
 
 
 def test_mirror_images_share_a_number_and_no_others_do():

@@ -25,7 +25,7 @@ ROUNDS = 3
 
 
 class Fit(NamedTuple):
-    """A trained network's output for each position, and its mean squared error on its samples."""
+    """A score for each position, and the mean squared error on the samples that gave them."""
 
     scores: Floats
     error: float
@@ -61,12 +61,16 @@ class Knowledge:
             self._fits[backend] = fit
         return self._fits[backend]
 
+    def table(self) -> Fit:
+        """The baseline, with no network: its own estimates, and a draw wherever it has none."""
+        return Fit(as_score(self.estimate.astype(np.float64)), 0.0)
+
     def _train(self, values: Floats, backend: Backend) -> Fit:
         """Each kind of position that the log has is a sample, with the mean of their values."""
         rules = positions()
         kinds, group = np.unique(rules.kind[self.seen], return_inverse=True)
         mean = np.bincount(group, values[self.seen]) / np.bincount(group)
-        targets = TARGET_FLOOR + TARGET_RANGE * (mean + 1) / 2
+        targets = as_score(mean)
         # With a fixed seed the log alone decides how it plays, so its strength can be exact.
         trainer = Trainer(backend, np.random.default_rng(0))
         network = trainer.fit(rules.open_lines[kinds], targets, RECIPE)
@@ -108,6 +112,11 @@ class Knowledge:
         second_moves = rules.next[rules.next[served]]
         lost[served] &= np.any(lost[second_moves].all(axis=-1), axis=-1)
         return lost
+
+
+def as_score(values: Floats) -> Floats:
+    """Values from -1 to 1, on the scale of the network's output."""
+    return TARGET_FLOOR + TARGET_RANGE * (values + 1) / 2
 
 
 def _tally(log: SelfPlayLog) -> NDArray[np.int32]:

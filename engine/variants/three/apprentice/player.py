@@ -31,9 +31,12 @@ def choose(board: Board, known: Knowledge, trainer: Trainer) -> Decision:
         won, drawn, lost = known.tally[there].tolist()
         score = float(scores[there]) if kept else None
         candidates.append(Candidate(cell, won, drawn, lost, _tags(known, there), score))
-    odds = weights(known, scores, after)
-    move = trainer.rng.choice(board.legal_moves, p=odds / odds.sum())
-    return Decision(int(move), tuple(candidates), Basis.NETWORK)
+    return Decision(draw_move(board, known, scores, trainer.rng), tuple(candidates), Basis.NETWORK)
+
+
+def draw_move(board: Board, known: Knowledge, scores: Floats, rng: np.random.Generator) -> int:
+    odds = weights(known, scores, numbers_after(board))
+    return int(rng.choice(board.legal_moves, p=odds / odds.sum()))
 
 
 def survivors(known: Knowledge, after: NDArray[np.intp]) -> NDArray[np.bool_]:

@@ -4,13 +4,14 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.board import Board
 from engine.evaluation.audit import Opponent, at_random
 from engine.learning.network import Backend, Floats
 from engine.position import SIDES
 from engine.variants.three import solver
-from engine.variants.three.apprentice.model import Knowledge
+from engine.variants.three.apprentice.model import FADE, Knowledge, as_score
 from engine.variants.three.apprentice.player import weights
 from engine.variants.three.apprentice.positions import COUNT, positions
 from engine.variants.three.index import CELLS
@@ -26,8 +27,40 @@ class Strength(NamedTuple):
     """A random player tries every line, so this is 0 only if no line beats it."""
 
 
+class Errors(NamedTuple):
+    """Mean squared errors against perfect play. Each is None if it has no positions."""
+
+    seen: float | None
+    unseen: float | None
+    """This is over the positions that no logged game reaches, even turned or mirrored."""
+
+
 def measure(known: Knowledge, backend: Backend) -> Strength:
-    return of_player(weights(known, known.fit(backend).scores, positions().next))
+    return of_scores(known, known.fit(backend).scores)
+
+
+def of_scores(known: Knowledge, scores: Floats) -> Strength:
+    return of_player(weights(known, scores, positions().next))
+
+
+def errors(known: Knowledge, scores: Floats) -> Errors:
+    squares = (scores - _true_scores()) ** 2
+
+    def mean(among: NDArray[np.bool_]) -> float | None:
+        return float(squares[among].mean()) if among.any() else None
+
+    # No move leads to the empty board, so its score is never used.
+    return Errors(mean(known.seen), mean(~known.seen & (positions().ply > 0)))
+
+
+@cache
+def _true_scores() -> Floats:
+    """What a log of every possible game would teach."""
+    rules = positions()
+    values = np.array([board.winner is not None for board in rules.boards], dtype=np.float64)
+    for here in rules.from_the_end(~rules.is_over):
+        values[here] = -FADE * values[rules.next[here]].max(axis=1)
+    return as_score(values)
 
 
 def of_player(own: Floats) -> Strength:

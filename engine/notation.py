@@ -17,8 +17,8 @@ _LABEL = re.compile(r",\s*(POSITIVE|NEGATIVE|TRUE|FALSE)\s*$")
 _BORDER = re.compile(r"[-=| ]*[+=\u2500-\u257f][-+=| \u2500-\u257f]*")
 _DASHES = re.compile(r"[-| ]*-[-| ]*")
 _PUNCTUATION = r"\s/|,:\[\]()'\""
-_WRAPPING = re.compile(r"[\ufeff\u200b-\u200f\u2060]|\x1b\[[\d;]*m|^```[a-z]*$", re.MULTILINE)
-"""Invisible characters, a terminal's colours, and the fences of a block of code."""
+_WRAPPING = re.compile(r"```(?:[a-z]+\n)?|[\ufeff\u200b-\u200f\u2060]|\x1b\[[\d;]*m")
+"""The fences of a block of code, invisible characters, and a terminal's colours."""
 
 
 def tidied(text: str) -> str:

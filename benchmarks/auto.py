@@ -5,18 +5,15 @@ A kind of player's true rating is the one that explains all their games after th
 """
 
 import argparse
-import random
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import numpy as np
-import pyspiel
 
-from benchmarks import dial
 from benchmarks.measure import score
-from benchmarks.reviews import beginner
-from benchmarks.ultimate import actions
+from benchmarks.players import BEGINNER, mcts, on_several_logs
 from bot.features.solo.rules import Skill
+from engine import match
 from engine.rating import expected_score
 from engine.variants import BY_KEY
 
@@ -28,45 +25,20 @@ PEOPLE = {
     "ultimate": ["random", "beginner", "mcts 200", "mcts 1000", 1800],
 }
 """A level or a number is the dial. `mcts` is OpenSpiel's, with that many simulations."""
-OPENSPIEL = {"3x3": "tic_tac_toe", "5x5": "mnk(m=5,n=5,k=4)", "ultimate": "ultimate_tic_tac_toe"}
 
 
-def mcts(key, simulations, seed):
-    rules = pyspiel.load_game(OPENSPIEL[key])
-    rollouts = pyspiel.RandomRolloutEvaluator(1, seed)
-    bot = pyspiel.MCTSBot(rules, rollouts, 2, simulations, 1000, True, seed, False)
-
-    def move(boards, moves):
-        state = rules.new_initial_state()
-        for board, cell in zip(boards, moves, strict=False):
-            for action in actions(board, cell) if key == "ultimate" else [cell]:
-                state.apply_action(action)
-        first = bot.step(state)
-        if key != "ultimate":
-            return first
-        target = boards[-1].target
-        return 9 * first + bot.step(state.child(first)) if target is None else 9 * target + first
-
-    return move
-
-
-def person(key, kind, seed):
-    if kind == "beginner":
-        rng = random.Random(seed)
-        return lambda boards, _: beginner(boards[-1], rng)
+def person(key, kind):
     if str(kind).startswith("mcts"):
-        return mcts(key, int(kind.split()[1]), seed)
-    player = dial.player(key, kind, seed)
-    return lambda boards, _: player(boards[-1])
+        return mcts(key, int(kind.split()[1]))
+    return {"beginner": BEGINNER, "random": "random"}.get(kind) or on_several_logs(key, kind)
 
 
-def game(key, kind, strength, seed):
-    side, boards, moves = "XO"[seed % 2], [BY_KEY[key].start], []
-    ours, ai = person(key, kind, 2 * seed), dial.player(key, strength, 2 * seed + 1)
-    while not (board := boards[-1]).is_over:
-        moves.append(ours(boards, moves) if board.turn == side else ai(board))
-        boards.append(board.play(moves[-1]))
-    return {side: 1, None: 0.5}.get(board.winner, 0)
+def points_in(key, kind, strength, seed):
+    """A match of one game, in which the person is X if the seed is even."""
+    ours, ai = person(key, kind), on_several_logs(key, strength)
+    if seed % 2:
+        return 1 - match(ai, ours, key, games=1, seed=seed).score
+    return match(ours, ai, key, games=1, seed=seed).score
 
 
 def career(key, kind, games, number):
@@ -74,7 +46,7 @@ def career(key, kind, games, number):
     variant, skill, rows = BY_KEY[key], Skill(), []
     for seed in range(FIRST_SEED + 1000 * number, FIRST_SEED + 1000 * number + games):
         strength = skill.opponent(variant)
-        points = game(key, kind, strength, seed)
+        points = points_in(key, kind, strength, seed)
         skill = skill.after(points, strength, variant)
         rows.append((strength, points, skill.points))
     return rows

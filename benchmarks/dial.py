@@ -5,23 +5,20 @@ Games start from the empty board, sides alternate, and a draw counts half. Inter
 
 import argparse
 import json
-import math
-import random
 import time
 from bisect import bisect_left
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
-from itertools import pairwise
+from functools import partial
+from itertools import accumulate, pairwise
 
-import numpy as np
-
-from benchmarks.measure import score, spread, tally
-from engine import SelfPlayLog, choose_move
+from benchmarks.measure import outcome, spread, tally
+from benchmarks.players import on_several_logs
+from engine import match
+from engine.arena.game import Player
 from engine.dial import CALIBRATION
-from engine.rating import RANDOM, SCALE, expected_score
-from engine.variants import BY_KEY, WITH_LOG
+from engine.rating import RANDOM, expected_score, lead_for
+from engine.variants import BY_KEY
 
-LOGS = 5
 FIRST_SEED = {"calibrate": 3_000_000, "check": 4_000_000, "chance": 5_000_000}
 """The steps were chosen on games with lower seeds."""
 GAMES = {"3x3": [4_000], "5x5": [200, 400], "ultimate": [200, 300, 400, 1_000]}
@@ -30,67 +27,38 @@ GAP = 200
 LOSING, GAMES_FOR_CHANCES = 0.25, 200
 
 
-@cache
-def log(key, number):
-    variant = BY_KEY[key]
-    has_one = variant.id in WITH_LOG
-    return SelfPlayLog.generate(50_000, 10 + number, variant.start.size) if has_one else None
-
-
-def player(key, level, seed):
-    """`level` may also be "random"."""
-    if level == "random":
-        rng = random.Random(seed)
-        return lambda board: rng.choice(board.legal_moves)
-    return lambda board: choose_move(board, log(key, seed // 4 % LOGS), level, seed).move
-
-
-def game(key, ours, theirs, seed):
-    """Gives our points, and every position."""
-    side, boards = "XO"[seed % 2], [BY_KEY[key].start]
-    players = {True: player(key, ours, 2 * seed), False: player(key, theirs, 2 * seed + 1)}
-    while not (board := boards[-1]).is_over:
-        boards.append(board.play(players[board.turn == side](board)))
-    return {side: 1, None: 0.5}.get(board.winner, 0), boards
-
-
-def points_in(key, ours, theirs, seed):
-    return game(key, ours, theirs, seed)[0]
-
-
-def match(pool, key, ours, theirs, seeds):
-    return list(pool.map(partial(points_in, key, ours, theirs), seeds, chunksize=10))
-
-
 def games_at(key, step):
     from_the_top = len(BY_KEY[key].dial.steps) - 1 - step
     return GAMES[key][min(from_the_top, len(GAMES[key]) - 1)]
 
 
-def seeds_for(task, number, games):
-    """No two matches share a seed."""
-    return range(first := FIRST_SEED[task] + 20_000 * number, first + games)
+def at_step(key, step):
+    """In its process, rating 400 plays the first step, 401 the second, and so on."""
+    numbered = on_several_logs(key, RANDOM + step)
+
+    def make(seed):
+        dial = BY_KEY[key].dial
+        dial.step_ratings = range(RANDOM, RANDOM + len(dial.steps))
+        return numbered.make(seed)
+
+    return Player(f"step {step}", make)
 
 
-def number_the_steps(key):
-    """In this process, rating 400 plays the first step, 401 the second, and so on."""
-    dial = BY_KEY[key].dial
-    dial.step_ratings = range(RANDOM, RANDOM + len(dial.steps))
-
-
-def calibrate(key, cores):
+def calibrate(key, cores, first=0):
     """Each step lies as far above the last as its score against it says. The first meets chance."""
-    steps, ratings = len(BY_KEY[key].dial.steps), [RANDOM]
-    with ProcessPoolExecutor(cores, initializer=number_the_steps, initargs=[key]) as pool:
-        for step in range(steps):
-            games = games_at(key, step)
-            below = RANDOM + step - 1 if step else "random"
-            points = match(pool, key, RANDOM + step, below, seeds_for("calibrate", step, games))
-            share = np.mean(points)
-            ratings.append(ratings[-1] + round(SCALE * math.log10(share / (1 - share))))
-            print(
-                f"{key}, step {step}: {score(points)} ({tally(points)}), {ratings[-1]}", flush=True
-            )
+    dial = BY_KEY[key].dial
+    ratings = [RANDOM, *dial.step_ratings[:first]]
+    if not 0 <= first <= (last := min(len(dial.step_ratings), len(dial.steps) - 1)):
+        raise SystemExit(f"For {key}, --from-step runs from 0 to {last}.")
+    for step in range(first, len(dial.steps)):
+        below = at_step(key, step - 1) if step else "random"
+        games, seed = games_at(key, step), FIRST_SEED["calibrate"] + step
+        result = match(at_step(key, step), below, key, games, seed, cores=cores)
+        if result.score in (0, 1):
+            raise SystemExit(f"{result} That gives no rating, so nothing was written.")
+        ratings.append(ratings[-1] + round(lead_for(result.score)))
+        print(f"{key}, step {step}: {outcome(result)}, {ratings[-1]}", flush=True)
+    dial.step_ratings = ratings[1:]
     if any(upper <= lower for lower, upper in pairwise(ratings[1:])):
         raise SystemExit(f"A step of {key} did not beat the one below it, so nothing was written.")
     boards = json.loads(CALIBRATION.read_bytes()) | {key: ratings[1:]}
@@ -104,41 +72,49 @@ def check(key, cores):
     print(f"{key}: {BY_KEY[key].ratings}; {GAP} points should score {expected_score(GAP, 0):.0%}")
     uppers = [*range(RANDOM + GAP, top - GAP // 2, GAP), top]
     pairs = [(RANDOM, "random"), *((upper, upper - GAP) for upper in uppers)]
-    with ProcessPoolExecutor(cores) as pool:
-        for number, (ours, theirs) in enumerate(pairs):
-            games = games_at(key, bisect_left(BY_KEY[key].dial.step_ratings, ours)) // 2
-            points = match(pool, key, ours, theirs, seeds_for("check", number, games))
-            print(f"{ours} against {theirs}: {score(points)} ({tally(points)})", flush=True)
+    for seed, (ours, theirs) in enumerate(pairs, FIRST_SEED["check"]):
+        games = games_at(key, bisect_left(BY_KEY[key].dial.step_ratings, ours)) // 2
+        opponent = theirs if theirs == "random" else on_several_logs(key, theirs)
+        result = match(on_several_logs(key, ours), opponent, key, games, seed, cores=cores)
+        print(f"{ours} against {theirs}: {outcome(result)}", flush=True)
 
 
-def losing_turns(key, seed):
-    """In a game at `medium`: our points, our turns that looked lost, and each look's CPU time."""
-    points, boards = game(key, "medium", "medium", seed)
+def losing_turns(key, game):
+    """Our points, our turns that looked lost, and each look's CPU time."""
+    boards = accumulate(game.moves[:-1], lambda b, cell: b.play(cell), initial=BY_KEY[key].start)
     turns, times = 0, []
-    for board in boards[seed % 2 : -1 : 2]:
+    for board in (board for board in boards if board.turn == game.side):
         start, for_x = time.process_time(), BY_KEY[key].chance(board)
         times.append(time.process_time() - start)
         turns += (for_x if board.turn == "X" else 1 - for_x) <= LOSING
-    return points, turns, times
+    return game.points, turns, times
 
 
 def chance(key, cores):
     """How a game between equals ends for a side to move whose chance is estimated to be poor."""
+    medium = on_several_logs(key, "medium")
+    result = match(medium, medium, key, GAMES_FOR_CHANCES, FIRST_SEED["chance"], cores=cores)
     with ProcessPoolExecutor(cores) as pool:
-        seeds = seeds_for("chance", 0, GAMES_FOR_CHANCES)
-        games = list(pool.map(partial(losing_turns, key), seeds, chunksize=10))
+        games = list(pool.map(partial(losing_turns, key), result.games, chunksize=10))
     print(f"{key}, at {LOSING:.0%} or less: {spread([t for *_, times in games for t in times])}")
     print("  by turn:", tally([points for points, turns, _ in games for _ in range(turns)]))
     print("  by game:", tally([points for points, turns, _ in games if turns]))
 
 
 def main():
-    tasks = {"calibrate": calibrate, "check": check, "chance": chance}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tasks", nargs="+", choices=tasks)
+    parser.add_argument("tasks", nargs="+", choices=FIRST_SEED)
     parser.add_argument("--board", choices=BY_KEY, help="Without it, every board.")
     parser.add_argument("--cores", type=int, default=2)
+    parser.add_argument(
+        "--from-step", type=int, default=0, help="Keep the ratings below this step, counted from 0."
+    )
     arguments = parser.parse_args()
+    tasks = {
+        "calibrate": partial(calibrate, first=arguments.from_step),
+        "check": check,
+        "chance": chance,
+    }
     for key in [arguments.board] if arguments.board else BY_KEY:
         BY_KEY[key].warm()
         for task in arguments.tasks:

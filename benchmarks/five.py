@@ -4,28 +4,22 @@ Sides alternate and a draw counts half. Intervals are 95%, from the spread of th
 """
 
 import argparse
-import time
-from collections import defaultdict
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
-from functools import cache, partial
 from itertools import pairwise
 from unittest.mock import patch
 
 import numpy as np
-import pyspiel
 
-from benchmarks.measure import score, spread, tally
-from engine import Board, SelfPlayLog, choose_move
+from benchmarks.measure import outcome, spread
+from benchmarks.players import mcts, on_several_logs
+from engine import match
+from engine.arena.game import Player
 from engine.learning import scoring
-from engine.play import model_of
-from engine.variants import BY_KEY
+from engine.position import other
 from engine.variants.five import exact
 from engine.variants.five import player as five_player
 from engine.variants.five.model import FeatureModel
 
-GAME = pyspiel.load_game("mnk(m=5,n=5,k=4)")
-LOGS = 5
 FIRST_SEED = 1_000_000
 """The constants were tuned on games with lower seeds."""
 
@@ -55,54 +49,34 @@ def without_filter():
 ABLATIONS = {"no log or network": without_log_or_network, "no filter": without_filter}
 
 
-@cache
-def log(number):
-    return SelfPlayLog.generate(50_000, seed=10 + number, size=5)
-
-
-def log_for(seed):
-    return log(seed // 2 % LOGS)
-
-
-def player(name, seed):
+def player(name):
     """`name` is a level, an ablation of master, or a number of MCTS simulations."""
     if isinstance(name, int):
-        rollouts = pyspiel.RandomRolloutEvaluator(1, seed)
-        mcts = pyspiel.MCTSBot(GAME, rollouts, 2, name, 1000, True, seed, False)
-        return lambda board, state: mcts.step(state)
+        return mcts("5x5", name)
+    if name not in ABLATIONS:
+        return on_several_logs("5x5", name)
 
-    def move(board, state):
-        with ExitStack() as stack:
-            for change in ABLATIONS.get(name, tuple)():
-                stack.enter_context(change)
-            return choose_move(
-                board, log_for(seed), "master" if name in ABLATIONS else name, seed
-            ).move
+    def make(seed):
+        master = on_several_logs("5x5", "master").make(seed)
 
-    return move
+        def move(game):
+            with ExitStack() as stack:
+                for change in ABLATIONS[name]():
+                    stack.enter_context(change)
+                return master(game)
 
+        return move
 
-def game(ours, theirs, seed):
-    model_of(log_for(seed))  # Learning and compiling must not be on the clock of the first move.
-    BY_KEY["5x5"].warm()
-    side, board, state = "XO"[seed % 2], Board(5), GAME.new_initial_state()
-    players = {True: player(ours, seed), False: player(theirs, seed)}
-    times = defaultdict(list)
-    while not board.is_over:
-        start = time.perf_counter()
-        cell = players[board.turn == side](board, state)
-        times[board.turn == side].append(time.perf_counter() - start)
-        board = board.play(cell)
-        state.apply_action(cell)
-    return {side: 1, None: 0.5}.get(board.winner, 0), times[True], times[False][0]
+    return Player(name, make)
 
 
-def match(pool, ours, theirs, games):
-    seeds = range(FIRST_SEED, FIRST_SEED + games)
-    scores, times, firsts = zip(*pool.map(partial(game, ours, theirs), seeds), strict=True)
+def report(ours, theirs, games, cores):
+    result = match(player(ours), player(theirs), "5x5", games, FIRST_SEED, cores=cores)
+    times = [timing.seconds for timing in result.timings[0]]
+    firsts = [game.timings[other(game.side)][0].seconds for game in result.games]
     print(
-        f"{ours} against {theirs}: {score(scores)} ({tally(scores)});"
-        f" {spread(np.concatenate(times))}; their first move {1000 * np.median(firsts):.0f} ms",
+        f"{ours} against {theirs}: {outcome(result)};"
+        f" {spread(times)}; their first move {1000 * np.median(firsts):.0f} ms",
         flush=True,
     )
 
@@ -122,10 +96,9 @@ def main():
     parser.add_argument("matches", nargs="+", choices=MATCHES)
     parser.add_argument("--cores", type=int, default=2)
     arguments = parser.parse_args()
-    with ProcessPoolExecutor(arguments.cores) as pool:
-        for name in arguments.matches:
-            for ours, theirs, games in MATCHES[name]:
-                match(pool, ours, theirs, games)
+    for name in arguments.matches:
+        for ours, theirs, games in MATCHES[name]:
+            report(ours, theirs, games, arguments.cores)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,11 @@ from collections import Counter
 from itertools import cycle, islice, pairwise
 
 from engine import Board, SelfPlayLog, choose_move
+from engine.arena import game as referee
+from engine.arena.game import Player
 from engine.learning.scoring import TARGET_RANGE
 from engine.play import model_of
+from engine.position import other
 from engine.variants.three import solver
 from engine.variants.three.apprentice.lessons import study
 from engine.variants.three.apprentice.player import weights
@@ -93,8 +96,10 @@ def worst_fall(learner, teacher, games, rng):
 
 def play(learner, opponent, side, rng):
     """One game, which is then learned from. `opponent` gives the moves that it picks from."""
-    board, moves = Board(), []
-    while not board.is_over:
-        moves.append(learner.move(board) if board.turn == side else rng.choice(opponent(board)))
-        board = board.play(moves[-1])
-    return moves, learner.learn(moves, side)
+    seats = {
+        side: Player("learner", lambda _: lambda game: learner.move(game.position)),
+        other(side): Player("teacher", lambda _: lambda game: rng.choice(opponent(game.position))),
+    }
+    game = referee.play(referee.Game(Board()), seats)
+    assert not game.forfeit, game.forfeit
+    return game.moves, learner.learn(game.moves, side)

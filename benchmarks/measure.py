@@ -22,3 +22,10 @@ def score(points):
 
 def tally(points):
     return f"+{points.count(1)} ={points.count(0.5)} -{points.count(0)}"
+
+
+def outcome(result):
+    """A match of `engine.match`. No benchmark's player should ever forfeit."""
+    assert not result.forfeits, result.forfeits[0]
+    low, high = result.interval
+    return f"{result.score:.1%} ({low:.1%} to {high:.1%}; {tally(result.points)})"

@@ -9,6 +9,7 @@ from types import FunctionType, ModuleType
 import numba
 import numpy as np
 
+from engine.position import other
 from engine.variants.ultimate import network, search, state
 from engine.variants.ultimate.levels import EFFORT
 from engine.variants.ultimate.player import checked_pick
@@ -54,9 +55,11 @@ class Player:
         self.speed = 100_000
         _search(self.room, state.start(), 1, curiosity, 0.0, 0.0)
 
-    def __call__(self, board, _, times):
-        allowed = max(sum(times[True]) - sum(times[False]), max(times[True][-2:], default=0.2))
-        return self.choose(board, allowed)
+    def __call__(self, game):
+        turn = game.position.turn
+        own, theirs = ([t.cpu for t in game.timings[side]] for side in (turn, other(turn)))
+        allowed = max(sum(theirs) - sum(own), max(theirs[-2:], default=0.2))
+        return self.choose(game.position, allowed)
 
     def choose(self, board, seconds):
         start, work = time.process_time(), max(int(self.speed * seconds), 100)

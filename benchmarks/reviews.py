@@ -5,7 +5,6 @@ both sides, after the move that was played and after the better one.
 """
 
 import argparse
-import random
 import time
 from collections import Counter
 from itertools import count, cycle, islice
@@ -13,9 +12,12 @@ from itertools import count, cycle, islice
 import numpy as np
 
 from benchmarks.measure import score
-from engine import SelfPlayLog, choose_move
+from benchmarks.players import BEGINNER
+from engine import SelfPlayLog, match
+from engine.arena.game import Game, play
+from engine.arena.players import ours
 from engine.evaluation.tactics import with_causes
-from engine.position import other
+from engine.position import SIDES
 from engine.variants import BY_KEY
 
 OPPONENTS = ("medium", "hard", "master")
@@ -23,33 +25,17 @@ OLD_RULE = 0.15
 """The baseline blames only a move that costs this much."""
 
 
-def beginner(board, rng):
-    """Wins if it can, blocks a line, takes a small board, and otherwise plays anywhere."""
-    moves, closed = board.legal_moves, getattr(board, "boards", "").count(board.turn)
-    takes = [m for m in moves if getattr(board.play(m), "boards", "").count(board.turn) > closed]
-    return rng.choice(
-        board.threats(board.turn) or board.threats(other(board.turn)) or takes or moves
-    )
-
-
 def lost_games(variant, log, first_seed):
     for seed, level in zip(count(first_seed), cycle(OPPONENTS)):
-        rng, side = random.Random(seed), "XO"[seed % 2]
-        board, moves = variant.start, []
-        while not board.is_over:
-            mine = board.turn == side
-            moves.append(
-                beginner(board, rng) if mine else choose_move(board, log, level, seed).move
-            )
-            board = board.play(moves[-1])
-        if board.winner == other(side):
-            yield side, moves
+        ai = ours(variant, level, lambda _: log)
+        for game in match(BEGINNER, ai, variant.key, games=2, seed=seed, cores=1).games:
+            if game.points == 0:
+                yield game.side, game.moves
 
 
 def played_out(board, side, seed):
-    while not board.is_over:
-        board = board.play(choose_move(board, level="hard", seed=seed).move)
-    return {side: 1, None: 0.5}.get(board.winner, 0)
+    seats = {each: ours(BY_KEY["ultimate"], "hard") for each in SIDES}
+    return play(Game(board, side), seats, (seed, seed)).points
 
 
 def compare(mistakes, playouts):

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bot import __version__
-from bot.cli import audit, demo, doctor, learn, logs, run, storage, terminal, train
+from bot.cli import audit, contest, demo, doctor, learn, logs, match, run, storage, terminal, train
 from bot.cli.token_hint import no_token
 from bot.errors import Refusal, SetupError
 from bot.i18n import ENGLISH, texts_for
@@ -51,6 +51,8 @@ for command in (
     learn.learn,
     train.train,
     audit.audit,
+    match.match,
+    contest.engine,
     storage.backup,
     storage.migrate,
     doctor.doctor,

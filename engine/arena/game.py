@@ -56,6 +56,12 @@ class Game:
         """The first player's: 1, 0.5 or 0."""
         return {self.side: 1, None: 0.5}.get(self.winner, 0)
 
+    def fault(self, names: tuple[str, str]) -> str:
+        """One line that says who forfeited it, and how."""
+        assert self.forfeit
+        name = " ".join(names[self.forfeit.side != self.side].split())
+        return f"Game {self.number}: {name}, as {self.forfeit.side}, {self.forfeit.cause}."
+
 
 class Seat:
     """A player as the referee sees it, wherever it runs. It plays one game at a time."""

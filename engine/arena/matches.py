@@ -11,6 +11,7 @@ from engine.arena.result import Result
 from engine.arena.tables import play_all
 from engine.errors import EngineError, whole_number
 from engine.learning.network import Backend, resolve
+from engine.play import TAUGHT
 from engine.variants import BY_KEY, DEFAULT_VARIANT, AnyVariant
 
 MOST_GAMES = 100_000
@@ -57,7 +58,7 @@ def match(
 
 def variant_for(board: str | None, *players: Named) -> AnyVariant:
     if board is None:
-        return BY_KEY["ultimate"] if any(map(is_for_ultimate, players)) else DEFAULT_VARIANT
+        return TAUGHT if any(map(is_for_ultimate, players)) else DEFAULT_VARIANT
     name = str(board).lower().replace("×", "x")
     if variant := BY_KEY.get(name) or BY_KEY.get(f"{name}x{name}"):
         return variant

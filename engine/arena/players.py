@@ -9,27 +9,18 @@ from random import Random
 
 from engine.arena import functions
 from engine.arena.game import Chooser, Game, Player
+from engine.arena.logs import log_for
 from engine.arena.outside import PREFIX, Program
 from engine.dial import Level
 from engine.errors import EngineError
 from engine.learning.log import SelfPlayLog
 from engine.learning.network import Backend
 from engine.learning.taught import TaughtNetwork
-from engine.play import Learned, choose_move, model_of
+from engine.play import TAUGHT, Learned, choose_move, load_network, model_of
 from engine.rating import RANDOM
-from engine.variant import APPRENTICE
-from engine.variants import (
-    BY_ID,
-    DEFAULT_LEVEL,
-    LEVELS,
-    SELF_TAUGHT,
-    WITH_LOG,
-    AnyVariant,
-    check_level,
-)
+from engine.variants import BY_ID, DEFAULT_LEVEL, LEVELS, AnyVariant, check_level
 
-Named = Level | PathLike[str] | functions.Move | Player
-LOG_GAMES, LOG_SEED = 50_000, 1
+Named = Level | PathLike[str] | functions.Move | TaughtNetwork | Player
 
 AT_RANDOM = Player("random", lambda seed: partial(_any_move, Random(seed)))
 
@@ -41,12 +32,15 @@ def _any_move(rng: Random, game: Game) -> int:
 def is_for_ultimate(named: Named) -> bool:
     """Whether it is a network or an outside engine, either of which implies the board."""
     text = fspath(named) if isinstance(named, str | PathLike) else ""
-    return text.startswith(PREFIX) or text.lower().endswith(".npz")
+    is_network = isinstance(named, TaughtNetwork) or text.lower().endswith(".npz")
+    return is_network or text.startswith(PREFIX)
 
 
 def player_named(named: Named, variant: AnyVariant, network: Backend = "auto") -> Player | Program:
     if isinstance(named, Player):
         return named
+    if isinstance(named, TaughtNetwork):
+        return _as_master(f"the network of round {named.rounds}", named, variant)
     if callable(named):
         return functions.from_function(named)
     if not isinstance(named, str | PathLike):
@@ -74,15 +68,15 @@ def _in_file(path: Path, variant: AnyVariant) -> Player:
         raise EngineError(f"There is no file {path}. Check the path.")
     if path.suffix.lower() == ".py":
         return functions.from_file(path)
-    if variant.id not in SELF_TAUGHT:
-        raise EngineError(f"{path} is a network, and so plays Ultimate only, not {variant.name}.")
-    try:
-        taught: TaughtNetwork = SELF_TAUGHT[variant.id].unpack(path.read_bytes())
-    except EngineError:
+    return _as_master(str(path), load_network(path), variant)
+
+
+def _as_master(name: str, taught: TaughtNetwork, variant: AnyVariant) -> Player:
+    if variant is not TAUGHT:
         raise EngineError(
-            f"{path} is not a network. `tictactoe train --board ultimate --afresh` writes one."
-        ) from None
-    return Player(str(path), ours(variant, DEFAULT_LEVEL, lambda seed: taught).make)
+            f"A network plays {TAUGHT.name} only, so {name} cannot play {variant.name}."
+        )
+    return Player(name, ours(variant, DEFAULT_LEVEL, lambda seed: taught).make)
 
 
 def ours(
@@ -95,26 +89,13 @@ def ours(
     level, variant_id = check_level(level, variant), variant.id
 
     def make(seed: int) -> Chooser:
-        learned = source(seed) if source else usual_source(variant_id, level)
+        learned = source(seed) if source else log_for(variant_id, level)
         _warm(variant_id)
         if isinstance(learned, SelfPlayLog):
             model_of(learned, level)
         return lambda game: choose_move(game.position, learned, level, seed, network=network).move
 
     return Player(str(level), make)
-
-
-def usual_source(variant_id: int, level: Level) -> Learned:
-    """It is the same everywhere, and never the bot's own. The apprentice starts with nothing."""
-    if variant_id not in WITH_LOG:
-        return None
-    return seeded_log(variant_id, LOG_SEED, 0 if level == APPRENTICE else LOG_GAMES)
-
-
-@cache
-def seeded_log(variant_id: int, seed: int, games: int = LOG_GAMES) -> SelfPlayLog:
-    size = BY_ID[variant_id].start.size
-    return SelfPlayLog.generate(games, seed, size) if games else SelfPlayLog.from_games([], size)
 
 
 @cache

@@ -78,7 +78,7 @@ class Result:
         seen = [*map(fmean, groups.values()), 0, 0, 1, 1]
         middle = fmean(seen)
         error = Z * sqrt(fmean((each - middle) ** 2 for each in seen) / len(seen))
-        return max(min(middle - error, self.score), 0), min(max(middle + error, self.score), 1)
+        return max(min(middle - error, self.score), 0.0), min(max(middle + error, self.score), 1.0)
 
     @property
     def timings(self) -> tuple[list[Timing], list[Timing]]:
@@ -95,7 +95,7 @@ class Result:
     @property
     def forfeits(self) -> list[str]:
         """A sentence for each game that was lost by a crash, a hang or an illegal move."""
-        return [self._fault(game) for game in self.games if game.forfeit]
+        return [game.fault(self.names) for game in self.games if game.forfeit]
 
     def save(self, path: str | PathLike[str]) -> None:
         """A game to a line, as people write moves. A forfeit is unfinished, so it is a remark."""
@@ -103,14 +103,9 @@ class Result:
         for game in self.games:
             names = [game.position.name_of(cell) for cell in game.moves]
             moves = ("," if all(map(str.isdigit, names)) else " ").join(names)
-            lines.append(f"# {self._fault(game)} Moves: {moves}" if game.forfeit else moves)
+            lines.append(f"# {game.fault(self.names)} Moves: {moves}" if game.forfeit else moves)
         with replacing(Path(path)) as scratch:
             scratch.write_text("".join(f"{line}\n" for line in lines), "utf-8", "replace")
-
-    def _fault(self, game: Game) -> str:
-        assert game.forfeit
-        name = self.names[game.forfeit.side != game.side]
-        return f"Game {game.number}: {' '.join(name.split())} {game.forfeit.cause}."
 
     def __repr__(self) -> str:
         """It leaves out the times, and so is the same whenever the seed is."""

@@ -2,16 +2,13 @@
 
 from collections import Counter
 from itertools import pairwise
-from statistics import fmean
-from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.dial import game
-from engine import Board, EngineError, UltimateBoard, choose_move
+from engine import Board, EngineError, UltimateBoard, choose_move, match
 from engine.dial import Dial
 from engine.rating import RANDOM
 from engine.variants import BY_KEY, VARIANTS
@@ -32,8 +29,7 @@ def decide(variant, position, level, seed=0):
 
 
 def score(key, ours, theirs, games):
-    with patch("benchmarks.dial.log", lambda *_: log_of(BY_KEY[key], GAMES)):
-        return fmean(game(key, ours, theirs, seed)[0] for seed in range(games))
+    return match(ours, theirs, key, games, cores=1).score
 
 
 def test_every_step_is_rated_above_the_last_from_about_random_play(variant):

@@ -10,7 +10,6 @@ import itertools
 import random
 import subprocess
 import sys
-import time
 from collections import defaultdict
 from contextlib import suppress
 from functools import partial
@@ -122,23 +121,34 @@ def train_logs(games, folder):
         subprocess.run([*command, "--seed", "1"], cwd=folder, check=True, capture_output=True)
 
 
-async def measure(name, games, cold):
+async def warm_up(discord):
+    for key in ("5x5", "ultimate"):
+        await new_board(discord, next(people), GUILD, board=key, level="master", first="ai")
+
+
+async def crowded(crowd, hogs, work):
+    """While `work` lasts: the bystanders' times by level, and the bot's peak memory."""
+    discord, times, memory = crowd.discord, defaultdict(list), []
+    levels = [level for level, count in BYSTANDERS.items() for _ in range(count)]
+    jobs = [bystander(discord, n << 22, lv, times[lv]) for n, lv in enumerate(levels, 10)]
+    jobs += [hog(discord, play) for play in hogs]
+    tasks, done = [asyncio.create_task(job) for job in (work, *jobs)], set()
+    while not done:
+        done, _ = await asyncio.wait(tasks, timeout=0.25, return_when="FIRST_COMPLETED")
+        memory.append(crowd.megabytes)
+    for task in tasks:
+        task.cancel()
+    for task in done:
+        task.result()
+    return times, max(memory)
+
+
+async def measure(name, games):
     async with running(prepare=partial(train_logs, games)) as crowd:
-        discord, times = crowd.discord, defaultdict(list)
-        for key in () if cold or not HOGS[name] else ("5x5", "ultimate"):
-            await new_board(discord, next(people), GUILD, board=key, level="master", first="ai")
-        levels = [level for level, count in BYSTANDERS.items() for _ in range(count)]
-        jobs = [bystander(discord, n << 22, lv, times[lv]) for n, lv in enumerate(levels, 10)]
-        tasks = [asyncio.create_task(job) for job in jobs + [hog(discord, p) for p in HOGS[name]]]
-        start = time.perf_counter()
-        failed, memory = set(), []
-        while not failed and time.perf_counter() < start + SECONDS:
-            failed, _ = await asyncio.wait(tasks, timeout=0.25, return_when="FIRST_COMPLETED")
-            memory.append(crowd.megabytes)
-        for task in tasks:
-            task.cancel()
-        assert not failed, failed
-        print(f"{name}, {time.perf_counter() - start:.0f} s, {max(memory):.0f} MB at most:")
+        if HOGS[name]:
+            await warm_up(crowd.discord)
+        times, peak = await crowded(crowd, HOGS[name], asyncio.sleep(SECONDS))
+        print(f"{name}, {peak:.0f} MB at most:")
         for level, seconds in times.items():
             print(f"  {level}, {len(seconds)} moves: {spread(seconds)}", flush=True)
 
@@ -147,7 +157,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=HOGS)
     parser.add_argument("--games", type=int, default=LARGEST, help="The size of both logs.")
-    parser.add_argument("--cold", action="store_true", help="Include loading the kernels.")
     arguments = parser.parse_args()
     for part in arguments.parts:
-        asyncio.run(measure(part, arguments.games, arguments.cold))
+        asyncio.run(measure(part, arguments.games))

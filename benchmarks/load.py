@@ -54,8 +54,12 @@ class Crowd:
         self.interactions = self.clicks = self.refused = 0
 
     @property
+    def process(self):
+        return psutil.Process(self.bot.child.pid)
+
+    @property
     def megabytes(self):
-        return psutil.Process(self.bot.child.pid).memory_info().rss / 1e6
+        return self.process.memory_info().rss / 1e6
 
     async def interact(self):
         """One click on a game that is waiting for one, or else one new game."""
@@ -131,6 +135,7 @@ async def running(module="bot", shards=1, open_games=0, prepare=lambda folder: N
             StandIn(shards) as discord,
             BotProcess(discord, folder, module) as bot,
         ):
+            discord.app_permissions |= payloads.ATTACH_FILES
             await bot.start()
             if open_games:
                 bot.sql(OPEN_GAMES, open_games, int(time.time()))
@@ -162,8 +167,6 @@ async def scale():
 
 async def memory():
     async with running() as crowd:
-        await until(lambda: "Ready" in crowd.bot.output)
-        print(f"At rest: {crowd.megabytes:.0f} MB")
         for clicks in range(25_000, 200_001, 25_000):
             await crowd.flat_out(lambda _, goal=clicks: crowd.clicks >= goal)
             print(f"After {clicks:,} clicks: {crowd.megabytes:.0f} MB")

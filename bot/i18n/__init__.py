@@ -1,6 +1,7 @@
 """Every text that a Discord user sees, from one TOML catalogue for each language."""
 
 import datetime
+import sys
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from babel.dates import format_date
 from babel.numbers import format_decimal, format_percent
 from babel.units import format_unit
 
-from bot.i18n.direction import with_figures_in_order
+from bot.i18n.direction import runs_right_to_left, with_figures_in_order
 
 ENGLISH = "en"
 NOT_ON_DISCORD = ("ar",)
@@ -41,7 +42,11 @@ class Texts:
 
     language: str
     entries: Mapping[str, Entry]
-    locale: Locale
+
+    @cached_property
+    def locale(self) -> Locale:
+        """Babel's data takes a megabyte for each language, and most bots need only a few."""
+        return Locale.parse(self.language, sep="-")
 
     def __call__(self, key: str, /, **values: object) -> str:
         """The text for `key`, in English if this language lacks it."""
@@ -61,7 +66,7 @@ class Texts:
 
     @cached_property
     def _is_right_to_left(self) -> bool:
-        return self.locale.text_direction == "rtl"
+        return runs_right_to_left(str(self.entries["language.name"]))
 
     @property
     def name(self) -> str:
@@ -97,7 +102,7 @@ def catalogues() -> dict[str, Texts]:
         if file.name.endswith(".toml"):
             language = file.name.removesuffix(".toml")
             entries = dict(_flatten(tomllib.loads(file.read_text(encoding="utf-8-sig"))))
-            found[language] = Texts(language, entries, Locale.parse(language, sep="-"))
+            found[language] = Texts(language, entries)
     return found
 
 
@@ -112,4 +117,4 @@ def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Ent
         if isinstance(value, dict) and "other" not in value:
             yield from _flatten(value, f"{prefix}{name}.")
         else:
-            yield prefix + name, value
+            yield sys.intern(prefix + name), value  # The languages share one copy of each key.

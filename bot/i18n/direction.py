@@ -5,7 +5,7 @@ another cell. An isolate is an invisible pair of brackets, inside which that doe
 """
 
 import re
-import unicodedata
+from unicodedata import bidirectional
 
 LEFT_TO_RIGHT = "\N{LEFT-TO-RIGHT ISOLATE}"
 OWN_DIRECTION = "\N{FIRST STRONG ISOLATE}"
@@ -24,9 +24,7 @@ _PARTS = re.compile(
 
 def runs_right_to_left(text: str) -> bool:
     """Whether any part of it does."""
-    return not text.isascii() and any(
-        unicodedata.bidirectional(char) in ("R", "AL", "AN") for char in set(text)
-    )
+    return not (text.isascii() or {"R", "AL", "AN"}.isdisjoint(map(bidirectional, set(text))))
 
 
 def with_figures_in_order(text: str) -> str:

@@ -29,6 +29,7 @@ def speaking(person, server="en-US"):
 def test_a_catalogue_matches_the_english_one_and_discords_limits(language):
     texts, english = catalogues()[language], catalogues()[ENGLISH]
     categories = {texts.locale.plural_form(count) for count in range(200)} | {"other"}
+    assert (texts.in_order("5-3") != "5-3") == (texts.locale.text_direction == "rtl")
     for key, entry in texts.entries.items():
         source = english.entries[key]
         assert isinstance(entry, dict) == isinstance(source, dict), key

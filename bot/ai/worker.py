@@ -30,7 +30,8 @@ class Worker:
         """Each result of the job, as it comes. Closing this early kills the job."""
         self.check_not_stopped()
         last_words = "it was killed"
-        with _start(0 if urgent else NICENESS, job, *arguments) as child:
+        niceness = 0 if urgent else NICENESS
+        with start_python("-m", "engine.worker", niceness, job, *arguments) as child:
             assert child.stdin is not None and child.stdout is not None
             self._children.add(child)
             try:
@@ -59,10 +60,11 @@ class Worker:
             raise Refusal("restarting")
 
 
-def _start(*arguments: object) -> subprocess.Popen[bytes]:
+def start_python(*arguments: object) -> subprocess.Popen[bytes]:
+    """Another process, with this one's libraries but none of its secrets."""
     inherited = {name: value for name, value in os.environ.items() if name not in _SECRETS}
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "engine.worker", *map(str, arguments)],
+        [sys.executable, "-P", *map(str, arguments)],
         env=inherited | {"PYTHONPATH": os.pathsep.join(sys.path)},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,

@@ -1,21 +1,23 @@
 """Turning what an admin typed into an emoji that Discord will put on a button."""
 
+import asyncio
+import json
 import re
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import discord
-import dismoji
-import emoji
 
+from bot.ai.worker import start_python
 from bot.errors import Refusal
 
 _CUSTOM = re.compile(r"<a?:\w{2,32}:(?P<id>[0-9]{1,20})>|:(?P<name>\w{2,32}):")
-_REGIONAL_LETTER = re.compile("[\U0001f1e6-\U0001f1ff]")
-"""Discord counts 🇦 to 🇿 as emoji on their own, though Unicode does so only in pairs."""
+_ONE_AT_A_TIME = ThreadPoolExecutor(1, thread_name_prefix="emoji")
 
 
 async def checked_mark(guild: discord.Guild, typed: str) -> str:
     typed = typed.strip()
-    if found := _standard(typed):
+    if found := await asyncio.get_running_loop().run_in_executor(_ONE_AT_A_TIME, _standard, typed):
         return found
     custom = _CUSTOM.fullmatch(typed)
     if custom is None:
@@ -33,11 +35,10 @@ async def checked_mark(guild: discord.Guild, typed: str) -> str:
 
 
 def _standard(typed: str) -> str | None:
-    """The one emoji that `typed` is, or names in Discord's way or Unicode's, as in `:cat:`."""
-    found = emoji.emojize(dismoji.emojize(typed), language="alias")
-    if _REGIONAL_LETTER.fullmatch(found):
-        return found
-    details = emoji.EMOJI_DATA.get(found)
-    if details is None or details["status"] == emoji.STATUS["component"]:
-        return None
-    return emoji.emojize(details["en"])  # Discord wants the fully qualified form.
+    script = Path(__file__).with_name("standard_emoji.py")
+    with start_python(script) as child:
+        output, _ = child.communicate(json.dumps(typed).encode())
+    if child.returncode:
+        raise RuntimeError(f"{script.name} failed: {output.decode(errors='replace')}")
+    found: str | None = json.loads(output.splitlines()[-1])
+    return found

@@ -30,6 +30,7 @@ logger = logging.getLogger("bot")
 EXIT_WITHIN = 3
 # These are glibc's numbers for two settings of malloc.
 M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8
+_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def run() -> None:
@@ -41,6 +42,8 @@ def run() -> None:
     token = settings.discord_token.get_secret_value()
     _start_logging(settings, token)
     _give_memory_back()
+    # Where SciPy happens to be installed, Numba would load it, for routines that no kernel uses.
+    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
     with nullcontext() if settings.postgres else sole_use(settings), serving(settings.metrics_port):
         run_until_signal(_serve(settings, token), new_event_loop)
     logger.info("Stopped")
@@ -60,6 +63,8 @@ async def _prepare(db: Database, ai: Ai) -> None:
     await db.open(verify=True)
     await load_log(ai, DEFAULT_VARIANT)
     tune_interpreter()
+    if _glibc:
+        _glibc.malloc_trim(0)  # Learning from the log has left holes in the heap.
 
 
 def tune_interpreter() -> None:
@@ -76,10 +81,9 @@ def _give_memory_back() -> None:
 
     Left alone, each thread holds on to the memory of its own largest search or picture.
     """
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(M_ARENA_MAX, 1)
-        mallopt(M_MMAP_THRESHOLD, 2 << 20)
+    if _glibc:
+        _glibc.mallopt(M_ARENA_MAX, 1)
+        _glibc.mallopt(M_MMAP_THRESHOLD, 2 << 20)
 
 
 class _Redacting(logging.Formatter):

@@ -4,8 +4,6 @@ from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
-import rustworkx
-
 from bot.features.tournaments.rules import Outcome, Pairing, Tournament
 from bot.features.tournaments.standings import games_by_entrant
 
@@ -26,6 +24,8 @@ class _Player(NamedTuple):
 
 
 def next_round(tournament: Tournament) -> list[Pairing]:
+    import rustworkx  # It takes 3 MB, which a bot with no tournaments is spared.
+
     number, games = tournament.round + 1, games_by_entrant(tournament)
     lots = Random(tournament.id + number)
     players = [_player(entrant.number, games[entrant.number]) for entrant in tournament.active]

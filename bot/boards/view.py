@@ -58,12 +58,15 @@ async def extras_for(game: Game, on_board: Sequence[OnBoard]) -> list[Extras]:
 
 
 def board_view(game: Game, extras: Sequence[Extras]) -> View:
+    view = None
     for tip in [each.tip for each in extras if each.tip]:
         has_two_rows = any(each.second_row for each in extras)
         added = Extras(second_row=[tip.button]) if has_two_rows else Extras(buttons=[tip.button])
-        fits = _size(_card(game, [*extras, added]).to_components()) <= MOST_COMPONENTS
-        extras = [*extras, added if fits else Extras(note=tip.note)]
-    return _card(game, extras)
+        view = _card(game, [*extras, added])
+        if _size(view.to_components()) > MOST_COMPONENTS:
+            view, added = None, Extras(note=tip.note)
+        extras = [*extras, added]
+    return view or _card(game, extras)
 
 
 def _size(components: Sequence[Component]) -> int:

@@ -6,6 +6,7 @@ play against the AI. That wish holds in every server.
 
 from collections.abc import Iterable
 
+from bot.concurrency.batch import Batch
 from bot.db.database import Database, column
 from bot.db.tables import Table, digest, person_lock
 from bot.games.access import Request
@@ -25,6 +26,7 @@ class Names:
 
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._wishes = Batch(self._are_unnamed)
 
     async def note(self, request: Request) -> None:
         if request.guild_id:
@@ -66,7 +68,12 @@ class Names:
         return game
 
     async def _renew_wish(self, *people: int | None) -> None:
-        for user_id in await self.unnamed(people):
-            async with self._db.transaction(person_lock(user_id)) as execute:
-                if await NAMELESS.select(execute, member=digest(NO_GUILD, user_id)):
-                    await NAMELESS_IDS.insert(execute, user_id=user_id)
+        for user_id in people:
+            if user_id and await self._wishes(user_id):
+                async with self._db.transaction(person_lock(user_id)) as execute:
+                    if await NAMELESS.select(execute, member=digest(NO_GUILD, user_id)):
+                        await NAMELESS_IDS.insert(execute, user_id=user_id)
+
+    async def _are_unnamed(self, people: list[int]) -> list[bool]:
+        unnamed = await self.unnamed(people)
+        return [user_id in unnamed for user_id in people]

@@ -128,8 +128,10 @@ T = TypeVar("T")
 
 LOOK_EVERY = 10
 MOST_AT_ONCE = 40
-PART_FOR_WHAT_CAN_WAIT = 0.8
-"""The rest of each limit is kept free, so that a game's edit need not wait for the next second."""
+PART_THAT_CAN_WAIT = 0.8
+"""The rest of the pace is kept free, so that a game's edit need not wait for the next second."""
+FEW_AT_ONCE = 8
+"""What can wait starts only with fewer under way, or a game's saves would queue behind theirs."""
 COUNTS_TOWARDS_A_BAN = (401, 403, 429)
 
 
@@ -163,16 +165,16 @@ class Sender:
     async def _start_what_is_due(self) -> float:
         """Gives the seconds until there can be more to start."""
         now = self._clock.now()
-        is_done = await self._start(self._outbox.due, 1)
-        is_done &= await self._start(self._outbox.due_when_free, PART_FOR_WHAT_CAN_WAIT)
+        is_done = await self._start(self._outbox.due, 1, MOST_AT_ONCE)
+        is_done &= await self._start(self._outbox.due_when_free, PART_THAT_CAN_WAIT, FEW_AT_ONCE)
         soonest = await self._outbox.next_due(after=now) if is_done else now + 1
         return min(self._clock.until(soonest), LOOK_EVERY) if soonest else LOOK_EVERY
 
-    async def _start(self, read: Callable[[], Awaitable[Due]], part: float) -> bool:
-        """Start what fits in this part of the limits. Gives whether that was all of it."""
+    async def _start(self, read: Callable[[], Awaitable[Due]], part: float, at_once: int) -> bool:
+        """Start what fits in this part of the pace. Gives whether that was all of it."""
 
         def has_room() -> bool:
-            return self._pace.has_room(part) and len(self._busy_places) < part * MOST_AT_ONCE
+            return self._pace.has_room(part) and len(self._busy_places) < at_once
 
         if not has_room():
             return False

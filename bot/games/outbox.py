@@ -70,15 +70,33 @@ class Outbox:
 
     async def due(self) -> Due:
         """The posts that cannot wait. The newest come first, so a backlog delays nothing new."""
-        return await self._due([posts for posts in self._kinds if not posts.can_wait], "DESC")
+        due: Due = defaultdict(list)
+        for posts in (each for each in self._kinds if not each.can_wait):
+            for place, row_id in await self._read(
+                f"SELECT place, id FROM (SELECT {_PLACE} AS place, id, send_at,"
+                f" row_number() OVER (PARTITION BY {_PLACE} ORDER BY send_at DESC) AS turn"
+                f" {posts.queued} AND send_at <= :now"
+                f") AS due WHERE turn = 1 ORDER BY send_at DESC LIMIT {MOST_PLACES}",
+                now=self._now(),
+            ):
+                due[place].append((posts, row_id))
+        return due
 
     async def due_when_free(self) -> Due:
         """The other posts, and then the chores. The oldest come first, so each wait is bounded."""
-        due = await self._due([posts for posts in self._kinds if posts.can_wait], "ASC")
-        for chores in self._chores:
-            sql = f"SELECT guild_id {chores.queued} AND send_at <= :now ORDER BY send_at"
-            for (guild_id,) in await self._read(f"{sql} LIMIT {MOST_PLACES}", now=self._now()):
-                due[guild_id].append((chores, guild_id))
+        due: Due = defaultdict(list)
+        kinds: list[tuple[Posts | Chores, str]] = [(p, "id") for p in self._kinds if p.can_wait]
+        for kind, key in kinds + [(chores, "guild_id") for chores in self._chores]:
+            rows = await self._read(
+                f"SELECT guild_id, {key} {kind.queued} AND send_at <= :now"
+                f" ORDER BY send_at LIMIT {MOST_PLACES}",
+                now=self._now(),
+            )
+            oldest: dict[int, int] = {}
+            for guild_id, row_id in rows:
+                oldest.setdefault(guild_id, row_id)
+            for guild_id, row_id in oldest.items():
+                due[guild_id].append((kind, row_id))
         return due
 
     async def next_due(self, after: int) -> int | None:
@@ -115,19 +133,6 @@ class Outbox:
         """Take out a row that is too damaged to be saved, unless it has changed meanwhile."""
         sql = f"UPDATE {table} SET send_at = NULL WHERE id = :id AND revision = :revision"
         await self._db.write(sql, id=row_id, revision=revision)
-
-    async def _due(self, kinds: list[Posts], order: str) -> Due:
-        due: Due = defaultdict(list)
-        for posts in kinds:
-            for place, row_id in await self._read(
-                f"SELECT place, id FROM (SELECT {_PLACE} AS place, id, send_at,"
-                f" row_number() OVER (PARTITION BY {_PLACE} ORDER BY send_at {order}) AS turn"
-                f" {posts.queued} AND send_at <= :now"
-                f") AS due WHERE turn = 1 ORDER BY send_at {order} LIMIT {MOST_PLACES}",
-                now=self._now(),
-            ):
-                due[place].append((posts, row_id))
-        return due
 
     async def _ask_each(self, sql: str, now: int) -> list[int]:
         queues = [each.queued for each in self._kinds] + [each.queued for each in self._chores]

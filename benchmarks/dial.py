@@ -44,16 +44,29 @@ def at_step(key, step):
     return Player(f"step {step}", make)
 
 
+def against_the_step_below(key, step, cores=1):
+    below = at_step(key, step - 1) if step else "random"
+    games, seed = games_at(key, step), FIRST_SEED["calibrate"] + step
+    return match(at_step(key, step), below, key, games, seed, cores=cores)
+
+
+def ladder(key, steps, cores):
+    """Each step's match. Cheap ones run side by side, which saves starting processes for each."""
+    cheap = [step for step in steps if games_at(key, step) == GAMES[key][-1]]
+    with ProcessPoolExecutor(cores) as pool:  # The longest go first, so that no core ends up idle.
+        results = list(pool.map(partial(against_the_step_below, key), reversed(cheap)))
+    yield from reversed(results)
+    for step in steps[len(cheap) :]:
+        yield against_the_step_below(key, step, cores)
+
+
 def calibrate(key, cores, first=0):
     """Each step lies as far above the last as its score against it says. The first meets chance."""
     dial = BY_KEY[key].dial
     ratings = [RANDOM, *dial.step_ratings[:first]]
     if not 0 <= first <= (last := min(len(dial.step_ratings), len(dial.steps) - 1)):
         raise SystemExit(f"For {key}, --from-step runs from 0 to {last}.")
-    for step in range(first, len(dial.steps)):
-        below = at_step(key, step - 1) if step else "random"
-        games, seed = games_at(key, step), FIRST_SEED["calibrate"] + step
-        result = match(at_step(key, step), below, key, games, seed, cores=cores)
+    for step, result in enumerate(ladder(key, range(first, len(dial.steps)), cores), first):
         if result.score in (0, 1):
             raise SystemExit(f"{result} That gives no rating, so nothing was written.")
         ratings.append(ratings[-1] + round(lead_for(result.score)))

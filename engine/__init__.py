@@ -10,7 +10,7 @@ from engine.board import Board
 from engine.decision import Candidate, Decision
 from engine.errors import EngineError
 from engine.learning.log import SelfPlayLog
-from engine.play import choose_move
+from engine.play import choose_move, load_network
 from engine.variants.ultimate.board import UltimateBoard
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ __all__ = [
     "SelfPlayLog",
     "UltimateBoard",
     "choose_move",
+    "load_network",
     "match",
 ]
 

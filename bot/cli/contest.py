@@ -24,8 +24,9 @@ def engine(
 ) -> None:
     """Play one game on standard input and output, in CodinGame's protocol.
 
-    Each turn it reads the other side's move (-1 -1 if it opens), the number of legal moves and a
-    line for each, and writes its own. A move is ROW COLUMN, from 0, over the whole grid.
+    Each turn it reads the last move (or -1 -1), the number of legal moves, and a line for each.
+
+    It answers with its own move. A move is ROW COLUMN, from 0, over the whole grid.
 
     It takes a full big board with no line for a draw. The contest counts small boards then.
     """

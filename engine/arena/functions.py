@@ -3,13 +3,14 @@
 It is loaded afresh for each game. So no game depends on which others its process has played.
 """
 
+import io
 import pickle
 import random
 import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from inspect import getmodule, isfunction
 from pathlib import Path
 from types import ModuleType
@@ -22,6 +23,7 @@ from engine.arena.game import Chooser, Foul, Player
 from engine.errors import EngineError
 
 Move = Callable[[Any], object]
+CACHED = type(lru_cache(print))
 
 
 def from_function(move: Move) -> Player:
@@ -47,10 +49,28 @@ def _pack(move: Move) -> bytes:
         with suppress(Exception):
             cloudpickle.register_pickle_by_value(module)
             try:
-                return bytes(cloudpickle.dumps(move))
+                return _dumps(move)
             finally:
                 cloudpickle.unregister_pickle_by_value(module)
-    return bytes(cloudpickle.dumps(move))
+    return _dumps(move)
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """cloudpickle sends a function under `@cache` by name, which fails for a script's own."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, CACHED) and value.__module__ == "__main__":
+            return _cached, (value.__wrapped__, value.cache_parameters())
+        return super().reducer_override(value)
+
+
+def _cached(function: Move, parameters: dict[str, Any]) -> object:
+    return lru_cache(**parameters)(function)
+
+
+def _dumps(move: Move) -> bytes:
+    _Pickler(packed := io.BytesIO()).dump(move)
+    return packed.getvalue()
 
 
 def _run(path: Path) -> Move:

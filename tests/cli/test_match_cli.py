@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from bot.cli.match_report import words
-from engine import UltimateBoard, choose_move, match
+from engine import SelfPlayLog, UltimateBoard, choose_move, match
 from engine.arena.result import Result
 from engine.variants import BY_KEY
 
@@ -26,7 +26,7 @@ def test_a_file_plays_and_its_finished_games_are_imported(cli):
     assert [(each["game"], each["player"]) for each in found["forfeits"]] == [(1, "a"), (3, "a")]
     assert found["forfeits"][0]["cause"] == "raised KeyError: 'x' (mine.py, line 4)"
     assert not Path("data").exists()
-    assert cli("audit --log games.txt --level easy --json")["games"] == 2
+    assert len(SelfPlayLog.from_csv("games.txt")) == 2
 
 
 def test_what_cannot_be_loaded_or_saved_is_one_line(cli):

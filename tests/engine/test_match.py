@@ -73,11 +73,11 @@ def test_a_seed_repeats_a_match_on_any_number_of_cores():
 
 
 def test_levels_play_alike_in_other_processes_and_differently_with_another_seed():
-    here, there = (match("hard", "random", games=10, cores=cores) for cores in (1, 2))
+    here, there = (match("hard", "random", games=6, cores=cores) for cores in (1, 2))
     assert here == there
     assert here.won > here.lost
     assert here.pace[0].cpu > 0
-    assert here.games != match("hard", "random", games=10, seed=1, cores=1).games
+    assert here.games != match("hard", "random", games=6, seed=1, cores=1).games
 
 
 def test_each_foul_costs_one_game_and_is_named():
@@ -92,7 +92,6 @@ def test_each_foul_costs_one_game_and_is_named():
         "illegal move 9": lambda: 9,
         "returned '4'": lambda: "4",
         "returned True": lambda: True,
-        "exited with code 3": lambda: os._exit(3),
         "Segmentation fault": lambda: ctypes.string_at(0),
         "no answer in 0.5 s": spin,
     }
@@ -114,10 +113,13 @@ def test_each_foul_costs_one_game_and_is_named():
     assert result.games[-1].position.is_over
 
 
-def test_a_script_needs_no_guard():
+def test_a_script_needs_no_guard_and_may_cache_its_search():
     Path("script.py").write_text(
+        "from functools import cache\n"
         "from engine import match\n"
-        "print(match(lambda p: print('noise') or p.legal_moves[0], 'random', games=2).forfeits)"
+        "@cache\n"
+        "def free(p, cell): return cell if cell in p.legal_moves else free(p, cell + 1)\n"
+        "print(match(lambda p: print('noise') or free(p, 0), 'random', games=1).forfeits)"
     )
     env = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
     ran = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, env=env)

@@ -1,10 +1,15 @@
 from dataclasses import replace
 from string import Formatter
 
+import discord
 import pytest
 
+from bot.clock import DAY
 from bot.i18n import ENGLISH, catalogues, texts_for
-from tests.messages import labels, text
+from tests.features.club.test_screen import PAGES, open_screen, turn_to
+from tests.features.puzzles.test_daily_post import WIN_IN_2, next_post, solved
+from tests.features.puzzles.test_puzzle import store_todays
+from tests.messages import labels, text, walk
 from tests.world import private
 
 pytestmark = pytest.mark.one_database
@@ -102,11 +107,17 @@ def wordiest():
     return replace(english, entries={key: longest(key) for key in english.entries})
 
 
-async def test_the_longest_messages_fit_in_every_language(world, monkeypatch):
-    """simcord refuses a message that is over one of Discord's limits."""
-    t = wordiest()
-    for key, entry in t.entries.items():
+@pytest.fixture
+def t(world, monkeypatch):
+    """The running bot now speaks the wordiest texts."""
+    texts = wordiest()
+    for key, entry in texts.entries.items():
         monkeypatch.setitem(catalogues()[ENGLISH].entries, key, entry)
+    return texts
+
+
+async def test_the_longest_messages_fit_in_every_language(world, t):
+    """simcord refuses a message that is over one of Discord's limits."""
     board = await world.start(first="ai", board="5x5", level="master")
     why = await world.click(world.alice, board, t("button.why"))
     assert t("why.parts_legend") in private(why)
@@ -125,7 +136,8 @@ async def test_the_longest_messages_fit_in_every_language(world, monkeypatch):
             await world.click(who, posted.response, t("button.join"))
     await world.wait(60)
     await world.wait(1)
-    assert t("tournament.scoring") in text(posted.response)
+    standings = await world.click(world.alice, posted.response, t("button.standings"))
+    assert t("tournament.scoring") in private(standings)
     listing = (await world.slash(world.alice, "ttt games")).response
     for _ in range(4):
         await world.click(world.alice, listing, t("button.next"))
@@ -133,6 +145,55 @@ async def test_the_longest_messages_fit_in_every_language(world, monkeypatch):
         3,
         True,
     )
+
+
+async def test_so_do_the_schedules_pages_and_the_daily_post(world, t):
+    screen = await open_screen(world, world.mute_channel())
+    assert t("schedule.stopped") in text(screen)
+    for page in PAGES:
+        await turn_to(world, screen, page)
+        key = "schedule.which_place" if page == "zone" else f"schedule.about.{page}"
+        assert t(key) in text(screen)
+        await world.click(world.admin, screen, t("button.back"))
+
+    await world.schedule()
+    await next_post(world)
+    store_todays(world, WIN_IN_2)
+    for user_id in range(1, 13):
+        row = user_id, world.guild.id, f"{user_id:02}".rjust(32, "@")
+        world.sql("INSERT INTO names (user_id, guild_id, name) VALUES (?, ?, ?)", *row)
+        solved(world, user_id, 0, 1)
+    post = text(await next_post(world))
+    assert t("daily.solvers", number=12) in post
+    assert t("daily.streak", count=2) in post
+
+
+async def test_so_do_the_status_and_the_reward_roles_with_their_warnings(world, t):
+    await world.schedule()
+    may = discord.Permissions(manage_guild=True, manage_roles=True)
+    boss = world.member("boss", roles=[world.guild.create_role("boss", permissions=may)])
+    roles = [world.guild.create_role(name) for name in ("gold", "silver")]
+
+    async def open_roles():
+        page = (await world.slash(boss, "ttt-admin schedule")).response
+        await world.click(boss, page, t("rewards.title"))
+        return page
+
+    page = await open_roles()
+    menus = [part["custom_id"] for part in walk(page) if part["type"] == 6]
+    for role, menu in zip(roles, menus, strict=True):
+        await boss.select(page, [role], custom_id=menu)
+    for role in roles:
+        world.env.backend.delete_role(world.guild.id, role.id)
+    world.env.backend.delete_channel(world.channel.id)
+    world.channel = world.guild.create_text_channel("new")
+    await world.wait(DAY)
+    deleted = [t("rewards.deleted", title=t(f"title.{key}")) for key in ("champion", "leader")]
+    status = await world.ask(boss, "ttt-admin status")
+    assert t("schedule.status.stuck") in status
+    assert any(warning in status for warning in deleted)
+    shown = text(await open_roles())
+    assert all(warning in shown for warning in deleted)
 
 
 @pytest.mark.parametrize(

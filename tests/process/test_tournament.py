@@ -5,6 +5,7 @@ import random
 import signal
 from collections import Counter
 from contextlib import suppress
+from functools import cache
 from itertools import takewhile
 
 import pytest
@@ -18,11 +19,18 @@ PEOPLE = range(100, 116)
 PLAYED = "SELECT coalesce(sum(length(moves)), 0) >= ? FROM games"
 
 
+@cache
+def text_of_edit(message, edit):
+    """Sixteen people read the whole chat ten times a second, and most of it never changes."""
+    return text(message.history[edit][1])
+
+
 async def play(discord, message, me, rng):
     """They know only what the chat shows them, and press again if nothing happens."""
     while True:
         await asyncio.sleep(0.1)
-        mine = [m for m in reversed(discord.messages.values()) if f"<@{me}>" in text(m)]
+        chat = reversed(discord.messages.values())
+        mine = [m for m in chat if f"<@{me}>" in text_of_edit(m, len(m.history) - 1)]
         board = next((m for m in mine if cells(m)), None)
         if board and free_cells(board):
             is_my_turn = f"<@{me}> to move" in text(board)

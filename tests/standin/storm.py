@@ -54,7 +54,7 @@ class Table:
             if "Accept" in labels(board):
                 await self.discord.click(guest, board, button_id(board, "Accept"))
             elif self.rng.random() < WALKS_AWAY:
-                await until(lambda: not free_cells(board), within=None)
+                await until(lambda: not free_cells(board), within=None, every=0.25)
             else:
                 who = guest if f"<@{guest}> to move" in text(board) else host
                 cell = self.rng.choice(free_cells(board))
@@ -165,7 +165,8 @@ async def set_short_clocks(discord):
 async def until_settled(database):
     """No clock stays stuck, and every board catches up with its game."""
     unsettled = "(ending IS NULL AND invited = 0) OR send_at IS NOT NULL"
-    await until(lambda: not sql(database, f"SELECT 1 FROM games WHERE {unsettled}"), within=180)
+    query = f"SELECT 1 FROM games WHERE {unsettled}"
+    await until(lambda: not sql(database, query), within=180, every=0.2)
     await asyncio.sleep(0.2)
 
 

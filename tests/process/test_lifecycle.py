@@ -9,16 +9,16 @@ from tests.standin.process import BotProcess, until
 from tests.standin.server import TOKEN
 
 
-async def test_a_first_launch_sets_itself_up_and_sigterm_stops_it(discord, bot):
-    bot.settings["TTT_LOG_LEVEL"] = "debug"
-    await bot.start()
+async def test_a_first_launch_sets_itself_up_and_sigterm_stops_it(discord, cold_bot):
+    cold_bot.settings["TTT_LOG_LEVEL"] = "debug"
+    await cold_bot.start()
     assert {"tictactoe", "ttt-admin"} <= {command["name"] for command in discord.commands}
     await click(discord, await new_board(discord), 4)
-    assert await bot.stop() == 0
-    assert "Playing random games" in bot.output
-    assert f"oauth2/authorize?client_id={payloads.APPLICATION}" in bot.output
-    assert not any(word in bot.output for word in (TOKEN, "Traceback", "ERROR"))
-    assert not bot.database.with_name(bot.database.name + "-wal").exists()
+    assert await cold_bot.stop() == 0
+    assert "Playing random games" in cold_bot.output
+    assert f"oauth2/authorize?client_id={payloads.APPLICATION}" in cold_bot.output
+    assert not any(word in cold_bot.output for word in (TOKEN, "Traceback", "ERROR"))
+    assert not cold_bot.database.with_name(cold_bot.database.name + "-wal").exists()
 
 
 async def test_a_kill_between_the_two_moves_loses_neither(discord, bot):
@@ -60,14 +60,16 @@ async def test_a_second_bot_on_the_same_data_is_refused(discord, bot, tmp_path):
     assert "Stop it first" in bot.output
 
 
-async def test_ultimate_plays_in_the_real_process_and_only_then_loads_numba(discord, bot):
+async def test_ultimate_plays_in_the_real_process_and_only_then_loads_numba(discord, cold_bot):
     def has_numba():
-        return any("llvmlite" in part.path for part in psutil.Process(bot.child.pid).memory_maps())
+        return any(
+            "llvmlite" in part.path for part in psutil.Process(cold_bot.child.pid).memory_maps()
+        )
 
-    await bot.start()
+    await cold_bot.start()
     await click(discord, await new_board(discord), 0)
     assert not has_numba()
     board = await new_board(discord, board="ultimate", level="hard", first="ai")
     await until(lambda: "Last move" in text(board), within=90)
     assert has_numba()
-    assert await bot.stop() == 0
+    assert await cold_bot.stop() == 0

@@ -6,8 +6,13 @@ import sys
 import discord
 import yarl
 
-port, module, *arguments = sys.argv[1:]
-discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
-discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
-sys.argv = [module, *arguments]
-runpy.run_module(module, run_name="__main__")
+
+def run(port, module, *arguments):
+    discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
+    sys.argv = [module, *arguments]
+    runpy.run_module(module, run_name="__main__")
+
+
+if __name__ == "__main__":
+    run(*sys.argv[1:])

@@ -41,11 +41,15 @@ class BotProcess:
     async def launch(self):
         self.folder.mkdir(exist_ok=True)
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("TTT_", "PORT"))}
+        (self.folder / "output.txt").touch()
+        self.child = await self.spawn(inherited | {"PYTHONPATH": str(ROOT)} | self.settings)
+
+    async def spawn(self, environment):
         launcher = Path(__file__).with_name("launch.py")
         with (self.folder / "output.txt").open("a") as output:
-            self.child = await asyncio.create_subprocess_exec(
+            return await asyncio.create_subprocess_exec(
                 *(sys.executable, launcher, str(self.discord.port), self.module, "run"),
-                env=inherited | {"PYTHONPATH": str(ROOT)} | self.settings,
+                env=environment,
                 cwd=self.folder,
                 stdout=output,
                 stderr=output,

@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import io
 import json
 import logging
@@ -21,6 +22,7 @@ from engine import SelfPlayLog
 from engine.learning import network
 from engine.variants.ultimate.levels import EFFORT
 from tests.postgres import PostgresServer
+from tests.settling import settle_quickly
 from tests.world import LOG_GAMES, open_world
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -29,6 +31,16 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="Start PostgreSQL, and test on it.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Importing the tests makes little garbage, and looking for it takes a quarter of the time."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.enable()
 
 
 def pytest_generate_tests(metafunc):
@@ -45,9 +57,22 @@ def pytest_collection_modifyitems(config, items):
             "one_database"
         )
 
-    items[:] = filter(is_wanted, items)
-    # Tests that mostly wait go first, so that the others can use the CPU meanwhile.
-    items.sort(key=lambda item: item.path.parent.name != "process")
+    workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1"))
+    items[:] = waiting_first(list(filter(is_wanted, items)), workers)
+
+
+def waiting_first(items, workers):
+    """Two workers begin with the tests that mostly wait, while the others use the CPU.
+
+    xdist deals each worker an equal run of the list. The longest tests, which are those with a
+    timeout of their own, lead the first two runs, so that none is left to hold up the end.
+    """
+    waiting = [item for item in items if item.path.parent.name == "process"]
+    waiting.sort(key=lambda item: not item.get_closest_marker("timeout"))
+    others = [item for item in items if item.path.parent.name != "process"]
+    first, second = waiting[::2], waiting[1::2]
+    room = max(0, len(items) // workers - len(first))
+    return [*first, *others[:room], *second, *others[room:]]
 
 
 @pytest.fixture(scope="session")
@@ -147,6 +172,18 @@ def _long_jobs_get_their_share(monkeypatch):
 def _no_waiting_for_the_disk(monkeypatch):
     """Only a power cut could tell the difference. Tests of real processes still wait."""
     monkeypatch.setattr(upkeep, "PRAGMAS", (*upkeep.PRAGMAS, "synchronous = OFF"))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _what_is_loaded_stays():
+    """The collector would spend a tenth of the run on looking through libraries and caches."""
+    gc.collect()
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def _quick_settling(monkeypatch):
+    settle_quickly(monkeypatch)
 
 
 @pytest.fixture

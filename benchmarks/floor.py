@@ -1,24 +1,41 @@
-"""The floor for the load benchmark: the least that any discord.py bot must do for a click.
+"""The floor for the load benchmarks: the least that any discord.py bot must do for a click.
 
 It answers every interaction with one ready-made board, and has the real bot's shortcuts: JSON
-views, uvloop, and the same settings for the garbage collector.
+views, uvloop, and the same settings for the interpreter. It imports nothing from `bot`, whose
+memory would then count as the floor's.
 """
 
 import asyncio
 import os
+import runpy
+from pathlib import Path
 
 import discord
 import uvloop
+from discord import ui
 
-from bot.boards.cells import LABELS, BoardAction
-from bot.chat.parts import ButtonId, card, row
-from bot.cli.run import tune_interpreter
+INTERPRETER = Path(__file__).parents[1] / "bot" / "interpreter.py"
+FREE = "\N{HAIR SPACE}\N{MINUS SIGN}\N{HAIR SPACE}"
+
+
+class Board(ui.LayoutView):
+    def __init__(self):
+        super().__init__(timeout=None)
+        cells = [ui.Button(label=FREE, custom_id=f"ttt:1:cell:1:0:{cell}") for cell in range(9)]
+        rows = [ui.ActionRow(*cells[start : start + 3]) for start in (0, 3, 6)]
+        self.ready_made = [ui.Container(ui.TextDisplay("Tic-tac-toe"), *rows).to_component_dict()]
+        self.stop()
+
+    def to_components(self):
+        return self.ready_made
+
+    def has_components_v2(self):
+        return True
 
 
 async def main():
     client = discord.AutoShardedClient(intents=discord.Intents(guilds=True), max_messages=None)
-    cells = [ButtonId(BoardAction.CELL, 1, 0, cell).button(LABELS["."]) for cell in range(9)]
-    board = card("Tic-tac-toe", *(row(*cells[start : start + 3]) for start in (0, 3, 6)))
+    board = Board()
 
     @client.event
     async def on_interaction(interaction):
@@ -27,7 +44,7 @@ async def main():
         else:
             await interaction.response.send_message(view=board)
 
-    tune_interpreter()
+    runpy.run_path(str(INTERPRETER))["tune_interpreter"]()
     await client.start(os.environ["DISCORD_TOKEN"])
 
 

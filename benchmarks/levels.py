@@ -10,7 +10,6 @@ from engine.position import SIDES
 from engine.variants import BY_KEY
 from engine.variants.three import solver
 from engine.variants.three.audit import audit
-from engine.variants.three.index import code
 from engine.variants.three.player import visible_values
 
 THREE = BY_KEY["3x3"]
@@ -31,10 +30,10 @@ def report(name, players):
 
 def tables_best(log, board):
     """The moves that pass the filter and have the highest chance: the network's own targets."""
-    table = model_of(log)
-    chances = table.chance[code(board)]
-    kept = survivors(board, visible_values(board, table))
-    return [cell for cell in kept if chances[cell] > chances[kept].max() - 1e-9]
+    logged = model_of(log)[board]
+    kept = survivors(board, visible_values(logged))
+    best = max(logged.chance[cell] for cell in kept)
+    return [cell for cell in kept if logged.chance[cell] > best - 1e-9]
 
 
 def table_alone(log):

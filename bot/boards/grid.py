@@ -2,7 +2,7 @@
 
 from bot.boards.cells import TRIED, USUAL, cell_name, faces
 from bot.i18n import Texts
-from bot.pictures.live import Sight
+from bot.pictures.sight import Sight
 from engine import UltimateBoard
 from engine.position import SIDES, Mark, other
 

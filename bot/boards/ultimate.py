@@ -1,16 +1,16 @@
 """Ultimate in a message: the whole game, and nine numbered buttons that play in it."""
 
-from functools import partial
 from typing import cast
 
 from discord import ButtonStyle
 
+from bot import pictures
 from bot.boards import cells as square
 from bot.boards.cells import TRIED, BoardAction, Layout, Scene, cell_name, in_rows, mark_button
 from bot.boards.grid import SIGNS, STEPS, emoji_grid
 from bot.chat.parts import ButtonId, Component, Drawing, lines, row
 from bot.i18n import Texts
-from bot.pictures.live import Sight, live_picture
+from bot.pictures.sight import Sight
 from engine import UltimateBoard
 from engine.position import SIDES, Mark, Position, other
 from engine.variants import AnyVariant
@@ -41,7 +41,7 @@ class UltimateLayout(Layout):
         sight = sight_of(scene)
         grid = emoji_grid(t, sight, x_face, o_face)
         # A picture could not show a server's own emoji.
-        whole = Drawing(grid, partial(live_picture, sight), _description(t, sight))
+        whole = Drawing(grid, lambda: pictures.live_picture(sight), _description(t, sight))
         parts: list[str | Component] = [whole if scene.has_usual_marks else grid]
         if len(sight.in_play) > 1:
             parts += in_rows([_board_button(scene, small) for small in range(9)], 3)

@@ -1,7 +1,6 @@
 """`tictactoe run`."""
 
 import ctypes
-import gc
 import logging
 import os
 import platform
@@ -16,6 +15,7 @@ from bot.cli.disk import check_disk_lasts
 from bot.cli.token_hint import no_token
 from bot.db.database import Database
 from bot.errors import SetupError, hide_passwords
+from bot.interpreter import tune_interpreter
 from bot.metrics import serving
 from bot.settings import Settings, load_settings
 from engine.variants import DEFAULT_VARIANT
@@ -65,15 +65,6 @@ async def _prepare(db: Database, ai: Ai) -> None:
     tune_interpreter()
     if _glibc:
         _glibc.malloc_trim(0)  # Learning from the log has left holes in the heap.
-
-
-def tune_interpreter() -> None:
-    # The event loop gives up the GIL at every socket call, and then waits this long for a thinking
-    # thread to hand it back. The default is 5 ms.
-    sys.setswitchinterval(0.0002)
-    # Left alone, the collector takes a twelfth of a busy bot's time, on objects that are in use.
-    gc.freeze()
-    gc.set_threshold(20_000)
 
 
 def _give_memory_back() -> None:

@@ -7,8 +7,9 @@ from functools import cache, lru_cache
 import numpy as np
 from PIL import Image, ImageColor
 
-from bot.pictures.canvas import GREEN, INK, MARK, OVERSAMPLE, PAPER, TILES, Canvas, as_png
+from bot.pictures.canvas import OVERSAMPLE, Canvas, as_png
 from bot.pictures.chances import with_chances
+from bot.pictures.colours import GREEN, INK, MARK, PAPER, TILES
 from bot.pictures.ultimate import UltimateCanvas
 from engine import Decision
 from engine.decision import Basis

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageDraw
 
-from bot.pictures.canvas import GOLD, GREY, INK, OVERSAMPLE, PAPER, TILES, font
+from bot.pictures.canvas import OVERSAMPLE, font
 from bot.pictures.charts import GAP, LEFT, LINE, TEXT
+from bot.pictures.colours import GOLD, GREY, INK, PAPER, TILES
 from engine.position import Mark, other
 
 HEIGHT = 120 * OVERSAMPLE

@@ -1,35 +1,19 @@
 """The picture of an Ultimate board in play. Every move needs one, so it is made of tiles."""
 
 import io
-from collections.abc import Collection, Mapping
-from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from bot.pictures.canvas import GOLD, GREY, MARK, PAPER, RED, TILE, TILES
+from bot.pictures.colours import GOLD, GREY, MARK, PAPER, RED, TILE, TILES
+from bot.pictures.sight import Sight
 from bot.pictures.tiles import BARRED, DRAWN, IN_PLAY, INKS, TINTS, WINNING, index_of, sheet, tile
-from engine import UltimateBoard
-from engine.position import SIDES, Mark
+from engine.position import SIDES
 
 CELL = 51, 41
 """A phone scales the picture to its width, so cells that are wider than tall save it height."""
 CELL_GAP, BOARD_GAP, MARGIN = 3, 14, 8
 BOARD = 3 * CELL[0] + 2 * CELL_GAP, 3 * CELL[1] + 2 * CELL_GAP
 SIZE = 3 * BOARD[0] + 2 * (BOARD_GAP + MARGIN), 3 * BOARD[1] + 2 * (BOARD_GAP + MARGIN)
-
-
-class Sight(NamedTuple):
-    """A position, and all that is pointed out on it."""
-
-    board: UltimateBoard
-    last_move: int | None
-    in_play: tuple[int, ...]
-    """The small boards that the buttons lead to."""
-    numbers: Mapping[int, int]
-    """The cells that bear a button's number."""
-    tried: Collection[int]
-    steps: Mapping[int, tuple[int, Mark]]
-    """The cells of a line of play, each with its number and its side."""
 
 
 def live_picture(sight: Sight) -> bytes:

@@ -8,7 +8,8 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
-from bot.pictures.canvas import GOLD, GREY, MARK, PAPER, RED, TILE, TILES, font
+from bot.pictures.canvas import font
+from bot.pictures.colours import GOLD, GREY, MARK, PAPER, RED, TILE, TILES
 
 IN_PLAY, WINNING = "#5c4d1c", "#1f7a45"
 INKS = {"X": "#ff6369", "O": "#66a3ff"}

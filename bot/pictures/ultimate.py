@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from bot.pictures.canvas import GOLD, GREEN, INK, PAPER, RED, TILES, Canvas
+from bot.pictures.canvas import Canvas
+from bot.pictures.colours import GOLD, GREEN, INK, PAPER, RED, TILES
 from engine import Decision, UltimateBoard
 
 GAP = 0.25

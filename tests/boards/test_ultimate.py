@@ -14,7 +14,7 @@ from bot.chat.parts import LONGEST_DESCRIPTION
 from bot.games.game import Look
 from bot.games.store import Games
 from bot.i18n import catalogues
-from bot.pictures.canvas import GOLD, MARK
+from bot.pictures.colours import GOLD, MARK
 from bot.pictures.tiles import IN_PLAY, WINNING
 from engine import UltimateBoard
 from engine.learning.taught import TaughtNetwork

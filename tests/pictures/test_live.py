@@ -6,7 +6,7 @@ from PIL import Image
 
 from bot.boards.cells import USUAL, Scene
 from bot.boards.ultimate import sight_of
-from bot.pictures.canvas import GOLD, TILE
+from bot.pictures.colours import GOLD, TILE
 from bot.pictures.live import BOARD, CELL, corner_of, live_picture
 from bot.pictures.tiles import IN_PLAY, TINTS
 from engine import UltimateBoard

@@ -6,7 +6,7 @@ from PIL import Image, ImageColor
 
 from bot.features.apprentice.views import strength_chart
 from bot.pictures import boards as pictures
-from bot.pictures.canvas import GOLD, GREEN, GREY, INK, MARK, O_COLOUR, RED, X_COLOUR
+from bot.pictures.colours import GOLD, GREEN, GREY, INK, MARK, O_COLOUR, RED, X_COLOUR
 from bot.pictures.ultimate import IN_PLAY
 from engine import Board, Candidate, Decision, UltimateBoard
 from engine.decision import Basis

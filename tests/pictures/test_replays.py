@@ -8,12 +8,12 @@ import pytest
 from PIL import Image, ImageColor, ImageSequence
 
 from bot.concurrency.pool import Asker
-from bot.pictures import canvas
+from bot.pictures import canvas, colours
 from bot.pictures.boards import canvas_for, replay_gif
 from bot.pictures.painter import Painter
 from engine import Board, UltimateBoard
 
-COLOURS = [*canvas.TILES.values(), canvas.PAPER, canvas.GREEN, canvas.MARK, canvas.INK]
+COLOURS = [*colours.TILES.values(), colours.PAPER, colours.GREEN, colours.MARK, colours.INK]
 
 
 def random_game(board):

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
+from bot import pictures
 from bot.boards.view import Extras, layout_of, play_button
 from bot.chat.parts import ButtonId, Component, View, card, lines, picture, row
 from bot.chat.people import as_text
 from bot.features.apprentice.rules import LEARNED, MILESTONES, Learned, Profile
 from bot.games.game import Game
 from bot.i18n import RelativeTime, Texts
-from bot.pictures.canvas import GOLD, GREEN, as_png
-from bot.pictures.charts import LINE, Chart
+from bot.pictures.colours import GOLD, GREEN
 from engine.variant import APPRENTICE
 from engine.variants import DEFAULT_VARIANT
 from engine.variants.three.apprentice.strength import Strength
@@ -82,19 +82,18 @@ def confirm_reset_view(t: Texts) -> View:
 
 def strength_chart(history: Sequence[tuple[int, Strength]], age: int) -> bytes:
     games = max(age, FEWEST_GAMES)
-    chart = Chart(games, 1, {share: f"{share:.0%}" for share in (0, 0.25, 0.5, 0.75, 1)})
+    chart = pictures.Chart(games, 1, {share: f"{share:.0%}" for share in (0, 0.25, 0.5, 0.75, 1)})
     for at in (0, games // 2, games):
         chart.label_below(at, str(at))
     ends = [at for at, _ in history[1:]] + [age]
     for colour, measure in ((GREEN, "beats_random"), (GOLD, "holds_perfect")):
         steps = [
-            chart.point(at, getattr(strength, measure))
+            (at, getattr(strength, measure))
             for (start, strength), end in zip(history, ends, strict=True)
             for at in (start, end)
         ]
-        chart.pen.line(steps, colour, LINE, joint="curve")
-        chart.pen.circle(steps[-1], 1.5 * LINE, colour)
-    return as_png(chart.image)
+        chart.curve(steps, colour)
+    return chart.png()
 
 
 def _milestone(t: Texts, profile: Profile, milestone: str) -> str:

@@ -1,8 +1,8 @@
 """What the coach's buttons do."""
 
 from dataclasses import dataclass
-from functools import partial
 
+from bot import pictures
 from bot.boards.updater import Boards
 from bot.chat.parts import View
 from bot.chat.reply import Reply
@@ -13,7 +13,6 @@ from bot.features.coach.reading import Reading
 from bot.features.coach.review import review_view
 from bot.features.coach.service import Coach
 from bot.games.game import Game
-from bot.pictures.boards import decision_picture, move_picture
 from bot.pictures.painter import Painter
 
 
@@ -29,14 +28,16 @@ class Answers:
         if game.helped and not game.reasoning:  # The message shows a move that was taken back.
             return game
         board, decision = await self._coach.why(game, reply.user_id)
-        png = await self._painter.paint(partial(decision_picture, board, decision), reply.asker)
+        png = await self._painter.paint(
+            lambda: pictures.decision_picture(board, decision), reply.asker
+        )
         await reply.post(views.why_view(reply.t, game, board, decision).with_file(png))
         return None
 
     async def hint(self, reply: Reply, game: Game, *_: int) -> None:
         helped, decision = await self._coach.hint(game, reply.user_id)
         png = await self._painter.paint(
-            partial(move_picture, game.board, None, decision.move), reply.asker
+            lambda: pictures.move_picture(game.board, None, decision.move), reply.asker
         )
         if not game.helped and not game.post.editable:
             # The board has to say so now, and here only a click can edit it.
@@ -46,7 +47,9 @@ class Answers:
 
     async def figures(self, reply: Reply, game: Game, ply: int, sealed: int) -> View:
         board, decision = await self._coach.hint_again(game, reply.user_id, ply, sealed)
-        png = await self._painter.paint(partial(decision_picture, board, decision), reply.asker)
+        png = await self._painter.paint(
+            lambda: pictures.decision_picture(board, decision), reply.asker
+        )
         return views.figures_view(reply.t, game, board, decision).with_file(png)
 
     async def undo(self, reply: Reply, game: Game, ply: int, sealed: int) -> Game:
@@ -73,8 +76,10 @@ class Answers:
             raise Refusal("unknown_button")
         better = mistake.better if (mistake := review.mistake_at(ply)) else None
         board, chances = game.board_after(ply), review.chances_of(side)
-        job = partial(move_picture, board, game.moves[ply], better, chances, side)
-        png = await self._painter.paint(job, reply.asker)
+        png = await self._painter.paint(
+            lambda: pictures.move_picture(board, game.moves[ply], better, chances, side),
+            reply.asker,
+        )
         return review_view(reply.t, reading, ply).with_file(png)
 
 

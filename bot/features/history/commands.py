@@ -1,10 +1,10 @@
 """What the commands and buttons about finished games do."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import discord
 
+from bot import pictures
 from bot.chat.parts import View, card
 from bot.chat.reply import Reply
 from bot.chat.writing import check_may_write
@@ -25,7 +25,6 @@ from bot.games.game import NO_GUILD
 from bot.games.retention import Retention
 from bot.games.store import Games
 from bot.i18n import Texts, texts_for
-from bot.pictures.boards import replay_gif
 from bot.pictures.painter import Painter
 
 LARGEST_EXPORT = 10 << 20
@@ -92,8 +91,9 @@ class OwnRecord:
         game.check_over()
         if game.guild_id != reply.guild_id or not game.moves:
             raise Refusal("unknown_button")
-        job = partial(replay_gif, game.variant.start, game.moves)
-        gif = await self._painter.paint(job, reply.asker, animated=True)
+        gif = await self._painter.paint(
+            lambda: pictures.replay_gif(game.variant.start, game.moves), reply.asker, animated=True
+        )
         await reply.post(replay_view(t, game, gif, private=private), private=private)
 
 

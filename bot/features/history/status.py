@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from functools import partial
 
+from bot import pictures
 from bot.ai import Ai
 from bot.ai.logs import describe_log
 from bot.chat.parts import ButtonId, View, card, lines, picture, row
@@ -14,8 +15,7 @@ from bot.features import Feature
 from bot.features.history.weeks import Week, Weeks
 from bot.games.store import Games
 from bot.i18n import RelativeTime, Texts
-from bot.pictures.canvas import GOLD, O_COLOUR, as_png, short
-from bot.pictures.charts import Chart
+from bot.pictures.colours import GOLD, O_COLOUR
 from bot.pictures.painter import Painter
 from engine.variants import BY_ID
 
@@ -81,15 +81,14 @@ def members_chart(weeks: Sequence[Week]) -> bytes:
     most = max(max(week.active for week in weeks) * 1.1, 4)  # A bar's total stands above it.
     magnitude = 10 ** math.floor(math.log10(most / 4))
     step = magnitude * math.ceil(most / 4 / magnitude)
-    chart = Chart(len(weeks), 4 * step, {count: short(count) for count in range(0, 5 * step, step)})
+    levels = {float(count): pictures.short(count) for count in range(0, 5 * step, step)}
+    chart = pictures.Chart(len(weeks), 4 * step, levels)
     for at, week in enumerate(weeks):
-        for height, colour in ((week.active, GOLD), (week.returning, O_COLOUR)):
-            if height:
-                corners = [chart.point(at + 0.15, height), chart.point(at + 0.85, 0)]
-                chart.pen.rectangle(corners, colour)
-        chart.label_above(at + 0.5, week.active, short(week.active))
+        chart.bar(at + 0.15, at + 0.85, week.active, GOLD)
+        chart.bar(at + 0.15, at + 0.85, week.returning, O_COLOUR)
+        chart.label_above(at + 0.5, week.active, pictures.short(week.active))
         chart.label_below(at + 0.5, f"{_monday(week):%m-%d}")
-    return as_png(chart.image)
+    return chart.png()
 
 
 def _counts(t: Texts, week: Week) -> str:

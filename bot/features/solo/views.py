@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from functools import partial
 
+from bot import pictures
 from bot.boards.view import Extras, play_button
 from bot.chat.parts import lines
 from bot.features import Charted
@@ -17,8 +18,7 @@ from bot.features.solo.rules import (
 )
 from bot.games.game import Game
 from bot.i18n import Texts
-from bot.pictures.canvas import GOLD, GREEN, O_COLOUR, as_png
-from bot.pictures.charts import LINE, Chart
+from bot.pictures.colours import GOLD, GREEN, O_COLOUR
 from engine.rating import RANDOM
 from engine.variants import VARIANTS, AnyVariant
 
@@ -74,11 +74,9 @@ def _curves(skills: Mapping[AnyVariant, Skill]) -> bytes:
     highest = max(map(max, curves.values()))
     step = 50 * max(math.ceil((highest - lowest) / GRID_LINES / 50), 1)
     grid = {float(up): str(lowest + up) for up in range(0, GRID_LINES * step + 1, step)}
-    chart = Chart(games, GRID_LINES * step, grid)
+    chart = pictures.Chart(games, GRID_LINES * step, grid)
     for at in (0, games // 2, games):
         chart.label_below(at, str(at))
     for variant, curve in curves.items():
-        points = [chart.point(at, rating - lowest) for at, rating in enumerate(curve)]
-        chart.pen.line(points, _KEYS[variant][1], LINE, joint="curve")
-        chart.pen.circle(points[-1], 1.5 * LINE, _KEYS[variant][1])
-    return as_png(chart.image)
+        chart.curve([(at, rating - lowest) for at, rating in enumerate(curve)], _KEYS[variant][1])
+    return chart.png()

@@ -30,5 +30,5 @@ def _can_go_wrong(board: Board, table: ValueTable) -> bool:
 
     This bounds the mistakes under every seed, so a weak log cannot pass on a lucky one.
     """
-    kept = survivors(board, player.visible_values(board, table))
+    kept = survivors(board, player.visible_values(table[board]))
     return not set(kept).issubset(solver.best_moves(board))

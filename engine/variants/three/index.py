@@ -59,7 +59,7 @@ class MoveIndex:
             counts += np.bincount(_keys(games[start : start + BATCH]), minlength=len(counts))
         by_code = counts.reshape(CODES, CELLS, ENDINGS, 2)
         self.codes = np.flatnonzero(counts.reshape(CODES, -1).any(axis=1))
-        self.counts = by_code[self.codes]
+        self.counts = by_code[self.codes].astype(np.min_scalar_type(counts.max()))
         self.codes.flags.writeable = self.counts.flags.writeable = False
 
     def rows(self, board: Board) -> list[Rows]:

@@ -9,8 +9,7 @@ from engine.decision import Decision
 from engine.dial import Dial, Level
 from engine.learning.network import Trainer
 from engine.learning.scoring import blurred, decide
-from engine.variants.three.index import code
-from engine.variants.three.model import FAR, ValueTable
+from engine.variants.three.model import FAR, Logged, ValueTable
 
 
 class Effort(NamedTuple):
@@ -47,24 +46,20 @@ DIAL = Dial(
 
 
 def choose(board: Board, table: ValueTable, level: Level, trainer: Trainer) -> Decision:
-    effort, here = DIAL.effort(level, trainer.rng), code(board)
-    values = visible_values(board, table, effort.horizon)
-    tally = table.tally[here].tolist()
-    if effort.games is None:
-        rates = table.chance[here].tolist()
-    else:
+    effort, logged = DIAL.effort(level, trainer.rng), table[board]
+    values = visible_values(logged, effort.horizon)
+    tally, rates = logged.tally, logged.chance
+    if effort.games is not None:
         tally = [_sample(games, effort.games, trainer.rng) for games in tally]
         rates = [(won + drawn / 2) / max(won + drawn + lost, 1) for won, drawn, lost in tally]
     return decide(board, values, tally, blurred(rates, effort.clarity, trainer.rng), trainer)
 
 
-def visible_values(board: Board, table: ValueTable, horizon: int = FAR) -> dict[int, int]:
+def visible_values(logged: Logged, horizon: int = FAR) -> dict[int, int]:
     """The value of each logged move; 0 if its result lies beyond the horizon."""
-    here = code(board)
-    rows = zip(table.tally[here].tolist(), table.value[here].tolist(), strict=True)
     return {
         cell: value if FAR - abs(value) <= horizon else 0
-        for cell, (games, value) in enumerate(rows)
+        for cell, (games, value) in enumerate(zip(logged.tally, logged.value, strict=True))
         if any(games)
     }
 

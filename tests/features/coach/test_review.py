@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from bot.features.coach.rules import seal
-from bot.pictures.canvas import O_COLOUR
+from bot.pictures.colours import O_COLOUR
 from engine import UltimateBoard, choose_move
 from tests.messages import button_id, buttons, game_id, labels, position, text
 from tests.world import private

@@ -4,19 +4,17 @@ It is the same code, with the same proofs and rules. Only the judge of a leaf di
 """
 
 import time
+from functools import cache
 from types import FunctionType, ModuleType
 
 import numba
 import numpy as np
 
 from engine.position import other
-from engine.variants.ultimate import network, search, state
-from engine.variants.ultimate.levels import EFFORT
-from engine.variants.ultimate.player import checked_pick
+from engine.variants.ultimate import network, path, search, state, weights
 from engine.variants.ultimate.state import LENGTH, SIDE, state_of
 
-PLAYOUTS, CURIOSITY = 16, 0.3
-"""These did best of four settings, in short matches."""
+PLAYOUTS = 16
 
 
 @numba.njit
@@ -24,36 +22,44 @@ def _no_sums(*_):
     pass
 
 
-@numba.njit(inline="always")
-def _play_out(room, here, scratch):
-    """In place of the weights it gets the number of playouts, and room for the moves."""
-    total, draws, end, moves = 0, 0, scratch[:LENGTH], room[1:]
-    for _ in range(room[0]):
+@numba.njit
+def _play_out(_, here, scratch):
+    total, draws, end, moves = 0, 0, scratch[:LENGTH], scratch[LENGTH:]
+    for _ in range(PLAYOUTS):
         state.copy(here, end)
         while not state.is_over(end):
             state.play(end, moves[int(np.random.random() * state.list_moves(end, moves))])
         total += (-1 if end[SIDE] == here[SIDE] else 1) * state.is_won(end)
         draws += not state.is_won(end)
-    return total / (room[0] + 1), draws / room[0]  # The extra game tempers a lucky playout.
+    return total / (PLAYOUTS + 1), draws / PLAYOUTS  # The extra game tempers a lucky playout.
 
 
-_judge = ModuleType("judge")
-vars(_judge).update(
-    MOST_ROWS=network.MOST_ROWS, add_up=_no_sums, add_move=_no_sums, judge=_play_out
-)
-_search = numba.njit(error_model="numpy", fastmath={"reassoc", "nsz"})(
-    FunctionType(search.search.py_func.__code__, vars(search) | {"network": _judge})
-)
+def _rebuilt(module, **replaced):
+    """The module's names, with its kernels made again so that they use these."""
+    names = vars(module) | replaced
+    for name, kernel in vars(module).items():
+        if hasattr(kernel, "py_func") and kernel.__module__ == module.__name__:
+            options = {key: value for key, value in kernel.targetoptions.items() if value}
+            names[name] = numba.jit(**options)(FunctionType(kernel.py_func.__code__, names))
+    return names
+
+
+@cache
+def _search():
+    judge = ModuleType("judge")
+    vars(judge).update(vars(network), add_up=_no_sums, add_move=_no_sums, judge=_play_out)
+    walking = _rebuilt(path, network=judge)
+    return _rebuilt(search, **{name: walking[name] for name in ("begin", "enter", "look")})[
+        "search"
+    ]
 
 
 class Player:
     """Sizes each search so as to use as much CPU as its opponent has so far."""
 
-    def __init__(self, seed, playouts=PLAYOUTS, curiosity=CURIOSITY):
-        self.rng, self.curiosity = np.random.default_rng(seed), curiosity
-        self.room = np.full(82, playouts, np.int8)
-        self.speed = 100_000
-        _search(self.room, state.start(), 1, curiosity, 0.0, 0.0)
+    def __init__(self, _seed):
+        self.mind, self.speed = search.mind_of(weights.shipped().weights), 100_000
+        _search()(self.mind, state.start(), 1, 0, 0.0)
 
     def __call__(self, game):
         turn = game.position.turn
@@ -63,9 +69,7 @@ class Player:
 
     def choose(self, board, seconds):
         start, work = time.process_time(), max(int(self.speed * seconds), 100)
-        tree = _search(
-            self.room, state_of(board), work, self.curiosity, 0.0, EFFORT["master"].breadth
-        )
-        if not tree[0]["proved"]:
+        best = _search()(self.mind, state_of(board), work, 0, 0.0)[0]
+        if self.mind.path["work"] <= 0:
             self.speed = work / (time.process_time() - start)
-        return int(tree[checked_pick(board, tree, EFFORT["master"], self.rng)]["move"])
+        return int(best["move"])

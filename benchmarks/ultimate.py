@@ -17,7 +17,7 @@ from engine import UltimateBoard, match
 from engine.arena.game import Game, Player
 from engine.variants import BY_KEY
 from engine.variants.ultimate.levels import EFFORT
-from engine.variants.ultimate.search import search
+from engine.variants.ultimate.search import mind_of, search
 from engine.variants.ultimate.state import state_of
 
 ULTIMATE = BY_KEY["ultimate"]
@@ -52,11 +52,12 @@ def speed():
             board = board.play(rng.choice(board.legal_moves))
         boards.append(board)
     ULTIMATE.warm()
-    weights, master = ULTIMATE.shipped().weights, EFFORT["master"]
-    effort = master.work, master.curiosity, master.ambition, master.breadth
-    start = time.process_time()
-    judged = sum(len(search(weights, state_of(board), *effort)) - 1 for board in boards)
-    print(f"Positions judged a second: {judged / (time.process_time() - start):,.0f}")
+    mind, work = mind_of(ULTIMATE.shipped().weights), EFFORT["master"].work
+    start, tried = time.process_time(), 0
+    for board in boards:
+        search(mind, state_of(board), work, 0, 0.0)
+        tried += work - mind.path["work"]
+    print(f"Moves tried a second: {tried / (time.process_time() - start):,.0f}")
     theirs, start = player(10_000).make(1), time.process_time()
     theirs(Game(UltimateBoard()))
     print(f"OpenSpiel's simulations a second: {20_000 / (time.process_time() - start):,.0f}")

@@ -189,7 +189,7 @@ def _quick_settling(monkeypatch):
 @pytest.fixture
 def quick_ultimate(monkeypatch):
     """The same searches and audit, with less work in each."""
-    monkeypatch.setitem(EFFORT, "master", EFFORT["master"]._replace(work=3_000, checking=3_000))
+    monkeypatch.setitem(EFFORT, "master", EFFORT["master"]._replace(work=3_000))
     monkeypatch.setattr("engine.variants.ultimate.review.WORK", 5_000)
     monkeypatch.setattr("engine.variants.ultimate.audit.POSITIONS", 30)
 

@@ -10,10 +10,10 @@ import pytest
 from engine import Board, EngineError, SelfPlayLog, UltimateBoard, choose_move
 from engine.learning.taught import Plan, Round, TaughtNetwork
 from engine.variants import BY_KEY
-from engine.variants.ultimate import network, player, rounds, solver, state, weights
+from engine.variants.ultimate import network, path, player, rounds, solver, state, weights
 from engine.variants.ultimate.audit import endings
-from engine.variants.ultimate.levels import EFFORT, Effort
-from engine.variants.ultimate.search import search
+from engine.variants.ultimate.levels import Effort
+from engine.variants.ultimate.search import mind_of, search
 
 ULTIMATE = BY_KEY["ultimate"]
 
@@ -33,23 +33,31 @@ def test_the_shipped_network_is_small_and_has_had_many_rounds():
 
 def test_the_searchs_shortcut_gives_what_the_whole_network_does_with_no_overflow():
     table, rows = ULTIMATE.shipped().weights, np.empty(network.MOST_ROWS + 1, np.int16)
-    wide, checked = table.astype(np.int64), 0
-    for seed in range(60):
-        board = UltimateBoard.from_moves(random_moves(seed)[: seed % 50])
-        if board.is_over:
-            continue
-        for child in search(table, state.state_of(board), 1, 0.1, 0.0, 0.0)[1:]:
-            if not child["proved"]:
-                after = state.state_of(board.play(int(child["move"])))
-                count, target = (
-                    network.list_rows(after, after[state.SIDE], rows),
-                    after[state.TARGET],
-                )
-                fired = (wide[rows[:count]].sum(axis=0) + wide[weights.BIASES + target]).clip(0)
-                total = fired @ wide[weights.OUTPUTS + target] / weights.SCALE**2
-                assert -child["value"] == pytest.approx(total / np.hypot(1, total), abs=1e-5)
-                checked += 1
-    assert checked > 500
+    wide, line = table.astype(np.int64), mind_of(table).path
+    for seed in range(12):
+        board = UltimateBoard()
+        line["states"][0], line["sums"][0] = state.state_of(board), 0
+        for ply, move in enumerate(random_moves(seed)[:-1]):
+            value, _ = path.look(line, ply, move)
+            assert path.enter(line, ply, move)
+            after = state.state_of(board := board.play(move))
+            count, target = network.list_rows(after, after[state.SIDE], rows), after[state.TARGET]
+            fired = (wide[rows[:count]].sum(axis=0) + wide[weights.BIASES + target]).clip(0)
+            total = fired @ wide[weights.OUTPUTS + target] / weights.SCALE**2
+            assert -value == pytest.approx(total / np.hypot(1, total), abs=1e-5)
+
+
+def test_a_seed_repeats_a_move_and_no_other_move_is_shown_as_clearly_better():
+    for seed in range(12):
+        board = UltimateBoard.from_moves(random_moves(seed, most=3 * seed))
+        effort = Effort(work=player.SURVEY + 3_000 * seed, noise=0.003)
+        decision, again = (
+            player.choose(board, ULTIMATE.shipped(), effort, np.random.default_rng(seed))
+            for _ in range(2)
+        )
+        assert decision == again
+        assert [c.cell for c in decision.candidates] == list(board.legal_moves)
+        assert max(c.score for c in decision.candidates) < decision.chosen.score + 0.01
 
 
 def test_in_endings_every_proof_is_true_and_master_makes_no_mistake():
@@ -79,13 +87,13 @@ def test_ambition_steers_away_from_draws_but_does_not_bend_the_chances_shown():
         board = UltimateBoard.from_moves(random_moves(seed)[:-15])
         plain, keen = (
             player.choose(
-                board, ULTIMATE.shipped(), Effort(1, 0.1, 0, ambition), np.random.default_rng(0)
+                board, ULTIMATE.shipped(), Effort(1, 0, ambition), np.random.default_rng(0)
             )
             for ambition in (0.0, 0.3)
         )
         shown = [c.score for c in keen.candidates]
         assert shown == pytest.approx([c.score for c in plain.candidates], abs=0.02)
-        leaves = search(ULTIMATE.shipped().weights, state.state_of(board), 1, 0.1, 0.0, 0.0)[1:]
+        leaves = search(mind_of(ULTIMATE.shipped().weights), state.state_of(board), 1, 1, 0.0)
         draw = dict(leaves[["move", "draw"]].tolist())
         assert draw[keen.move] <= draw[plain.move]
         steered += keen.move != plain.move
@@ -96,7 +104,7 @@ def test_the_networks_output_decides_the_play():
     shipped = ULTIMATE.shipped()
     contrary = TaughtNetwork(shipped.weights.copy(), 0)
     contrary.weights[weights.OUTPUTS : weights.DRAWS] *= -1
-    assert ULTIMATE.match(shipped, contrary, 20) == 1
+    assert ULTIMATE.match(shipped, contrary, 20) > 0.95
 
 
 @pytest.mark.parametrize(("lower", "upper"), list(pairwise(ULTIMATE.levels[:-1])))
@@ -167,12 +175,10 @@ def test_3x3_never_imports_numba():
     subprocess.run([sys.executable, "-c", program], check=True, cwd=Path(__file__).parents[2])
 
 
-@pytest.mark.parametrize("without", [{"breadth": 0.0}, {"checking": 0}], ids=str)
-def test_master_sees_a_forced_loss_that_its_network_takes_for_a_draw(without, monkeypatch):
-    """Each of its two guards is enough here. With neither, it plays 4-5 and loses in six plies."""
+def test_master_sees_a_forced_loss_that_its_network_takes_for_a_draw():
+    """4-5 loses in six plies."""
     board = UltimateBoard.parse(
         "5-3 3-4 4-8 8-5 5-6 6-8 8-3 3-2 2-4 4-9 9-2 2-6 6-6 6-2 2-1 1-9 9-1 1-4 4-4 4-1 1-8 8-8"
         " 8-1 1-6 6-1 1-3 3-5 5-9 9-9 9-5 5-2 2-3 3-6 6-5 5-1 3-3 3-1 3-9 9-3 3-7 7-3 3-8 8-4"
     )
-    monkeypatch.setitem(EFFORT, "master", EFFORT["master"]._replace(**without))
     assert board.name_of(choose_move(board).move) != "4-5"

@@ -17,10 +17,7 @@ from engine.position import Mark
 from engine.variant import PuzzleVariant, SelfTaughtVariant
 from engine.variants.ultimate import audit, weights
 from engine.variants.ultimate.board import ID, UltimateBoard
-from engine.variants.ultimate.levels import DIAL, EFFORT
-
-MOST_OPEN_CELLS = 18
-"""An ending with this many is solved in milliseconds."""
+from engine.variants.ultimate.levels import DIAL, EFFORT, MOST_OPEN_CELLS
 
 
 class Ultimate(SelfTaughtVariant[UltimateBoard], PuzzleVariant[UltimateBoard, TaughtNetwork]):
@@ -56,8 +53,10 @@ class Ultimate(SelfTaughtVariant[UltimateBoard], PuzzleVariant[UltimateBoard, Ta
 
     def match(self, one: TaughtNetwork, another: TaughtNetwork, games: int) -> float:
         from engine.variants.ultimate.games import match
+        from engine.variants.ultimate.search import mind_of
 
-        return match(one.weights, another.weights, games // 2, np.random.default_rng(0))
+        minds = mind_of(one.weights), mind_of(another.weights)
+        return match(*minds, games // 2, np.random.default_rng(0))
 
     def choose(
         self, position: UltimateBoard, model: TaughtNetwork, level: Level, trainer: Trainer

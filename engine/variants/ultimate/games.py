@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.kernels import inline, kernel
-from engine.learning.taught import Weights
 from engine.variants.ultimate import state
-from engine.variants.ultimate.search import pick, search
+from engine.variants.ultimate.search import Mind, Options, pick, search
 from engine.variants.ultimate.state import LENGTH, SIDE, State
 
-WORK, CURIOSITY = 400, 0.1
+WORK = 600
 """Many quick games teach more than a few careful ones."""
 OPENING_PLIES, OPENING_NOISE, LATER_NOISE = 6, 0.4, 0.05
 """Noise makes the games differ, so that the network also meets positions that it would avoid."""
@@ -46,18 +45,18 @@ def random_games(count: int, rng: np.random.Generator) -> Lessons:
 
 
 @kernel
-def own_games(weights: Weights, count: int, rng: np.random.Generator) -> Lessons:
+def own_games(mind: Mind, count: int, rng: np.random.Generator) -> Lessons:
     """The network plays both sides."""
     states, worths, draws = _room_for(count)
     size, expected = 0, np.empty(81, np.float32)
     for _ in range(count):
         here, first = state.start(), size
         while not state.is_over(here):
-            ply, tree = size - first, search(weights, here, WORK, CURIOSITY, 0.0, 0.0)
+            ply, options = size - first, _search(mind, here)
             noise = OPENING_NOISE if ply < OPENING_PLIES else LATER_NOISE
-            played = tree[pick(tree, 0, noise, rng)]
+            played = options[pick(options, noise, rng)]
             state.copy(here, states[size])
-            worths[size], draws[size] = min(max(-tree[0]["value"], -1), 1), tree[0]["draw"]
+            worths[size], draws[size] = min(max(options[0]["value"], -1), 1), options[0]["draw"]
             expected[ply] = min(max(played["value"], -1), 1)
             size += 1
             state.play(here, played["move"])
@@ -71,7 +70,7 @@ def own_games(weights: Weights, count: int, rng: np.random.Generator) -> Lessons
 
 
 @kernel
-def match(challenger: Weights, champion: Weights, pairs: int, rng: np.random.Generator) -> float:
+def match(challenger: Mind, champion: Mind, pairs: int, rng: np.random.Generator) -> float:
     """The challenger's share of the points. It plays each opening from both sides."""
     total, moves = 0.0, np.empty(81, np.int8)
     for _ in range(pairs):
@@ -81,12 +80,16 @@ def match(challenger: Weights, champion: Weights, pairs: int, rng: np.random.Gen
         for side in range(2):
             here = opening.copy()
             while not state.is_over(here):
-                tree = search(
-                    challenger if here[SIDE] == side else champion, here, WORK, CURIOSITY, 0.0, 0.0
-                )
-                state.play(here, tree[pick(tree, 0, 0.0, rng)]["move"])
+                mind = challenger if here[SIDE] == side else champion
+                state.play(here, _search(mind, here)[0]["move"])
             total += (_result(here, side) + 1) / 2
     return total / (2 * pairs)
+
+
+@inline
+def _search(mind: Mind, here: State) -> Options:
+    work = int(np.int64(WORK))  # For a plain number, Numba would compile the search again.
+    return search(mind, here, work, work, 0.0)
 
 
 @inline

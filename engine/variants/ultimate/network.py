@@ -10,7 +10,7 @@ from engine.board import lines
 from engine.kernels import inline, kernel
 from engine.learning.taught import Weights
 from engine.variants.ultimate.board import FULL
-from engine.variants.ultimate.state import CLOSED, SIDE, TARGET, WON, State
+from engine.variants.ultimate.state import CLOSED, TARGET, WON, State
 from engine.variants.ultimate.weights import (
     BIASES,
     BIG_LINES,
@@ -29,12 +29,23 @@ MOST_ROWS = 9 * 8 + 8
 # A line's three cells are read as the digits of a number: in base 3, or on the big board base 4.
 _DIGITS = np.arange(FULL + 1)[:, None, None] >> np.array(lines(3)) & 1
 _BASE_3, _BASE_4 = ((_DIGITS @ [1, base, base**2]).astype(np.uint8) for base in (3, 4))
+_EMPTY_LINE = SMALL_LINES
+_IS_ON_LINE = np.array([[cell in line for line in lines(3)] for cell in range(9)])
+_LINE_COUNT, _LINES_THROUGH = _IS_ON_LINE.sum(axis=1), np.argsort(~_IS_ON_LINE, axis=1)
 
 
 @inline
-def _small_line(state: State, side: int, board: int, line: int) -> int:
+def _small_row(state: State, side: int, board: int, line: int) -> int:
     mine, theirs = state[9 * side + board], state[9 * (1 - side) + board]
-    return int(_BASE_3[mine, line] + 2 * _BASE_3[theirs, line])
+    return (
+        SMALL_LINES + 27 * (8 * board + line) + int(_BASE_3[mine, line] + 2 * _BASE_3[theirs, line])
+    )
+
+
+@inline
+def _big_row(state: State, side: int, line: int) -> int:
+    not_theirs, not_mine = state[CLOSED] ^ state[WON + 1 - side], state[CLOSED] ^ state[WON + side]
+    return BIG_LINES + 64 * line + int(_BASE_4[not_theirs, line] + 2 * _BASE_4[not_mine, line])
 
 
 @kernel
@@ -44,14 +55,11 @@ def list_rows(state: State, side: int, rows: Rows) -> int:
     for board in range(9):
         if not state[CLOSED] >> board & 1:  # What lies in a closed board no longer matters.
             for line in range(8):
-                filling = _small_line(state, side, board, line)
-                rows[count] = SMALL_LINES + 27 * (8 * board + line) + filling
-                count += filling > 0  # An empty line's row stays 0, so it can be left out.
-    not_theirs, not_mine = state[CLOSED] ^ state[WON + 1 - side], state[CLOSED] ^ state[WON + side]
+                rows[count] = _small_row(state, side, board, line)
+                count += rows[count] % 27 > 0  # An empty line's row stays 0, so it can be left out.
     for line in range(8):
-        filling = _BASE_4[not_theirs, line] + 2 * _BASE_4[not_mine, line]
-        rows[count] = BIG_LINES + 64 * line + filling
-        count += filling > 0
+        rows[count] = _big_row(state, side, line)
+        count += (rows[count] - BIG_LINES) % 64 > 0
     return count
 
 
@@ -68,18 +76,29 @@ def add_up(weights: Weights, state: State, side: int, rows: Rows, sums: Sums) ->
 
 @inline
 def add_move(
-    weights: Weights, before: State, after: State, board: int, known: Sums, sums: Sums
+    weights: Weights, before: State, after: State, move: int, side: int, known: Sums, sums: Sums
 ) -> None:
-    """`add_up` for the side to move `after` a move that closed no board, from `known` before it."""
+    """`add_up` after a move, from what is `known` before it. Only a few lines have changed."""
+    board, cell = divmod(move, 9)
     for neuron in range(HIDDEN):
         sums[neuron] = known[neuron]
+    if after[CLOSED] == before[CLOSED]:
+        for place in range(_LINE_COUNT[cell]):
+            line = _LINES_THROUGH[cell, place]
+            old, new = _small_row(before, side, board, line), _small_row(after, side, board, line)
+            _swap(weights, old, new, sums)
+        return
     for line in range(8):
-        first = SMALL_LINES + 27 * (8 * board + line)
-        old = first + _small_line(before, after[SIDE], board, line)
-        new = first + _small_line(after, after[SIDE], board, line)
-        if new != old:
-            for neuron in range(HIDDEN):
-                sums[neuron] += weights[new, neuron] - weights[old, neuron]
+        _swap(weights, _small_row(before, side, board, line), _EMPTY_LINE, sums)
+    for place in range(_LINE_COUNT[board]):
+        line = _LINES_THROUGH[board, place]
+        _swap(weights, _big_row(before, side, line), _big_row(after, side, line), sums)
+
+
+@inline
+def _swap(weights: Weights, old: int, new: int, sums: Sums) -> None:
+    for neuron in range(HIDDEN):
+        sums[neuron] += weights[new, neuron] - weights[old, neuron]
 
 
 @inline

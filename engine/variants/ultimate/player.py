@@ -1,4 +1,4 @@
-"""Choosing a move in Ultimate, and reading from the search's tree why."""
+"""Choosing a move in Ultimate, and reading from the search why."""
 
 from itertools import starmap
 
@@ -9,64 +9,64 @@ from engine.learning.taught import TaughtNetwork
 from engine.variants.ultimate.board import UltimateBoard
 from engine.variants.ultimate.endgame import Prover
 from engine.variants.ultimate.levels import Effort
-from engine.variants.ultimate.search import PER_PLY, WIN, Tree, pick, search
+from engine.variants.ultimate.path import PER_PLY, WIN
+from engine.variants.ultimate.search import Mind, Options, expected_reply, mind_of, pick, search
 from engine.variants.ultimate.state import state_of
 
 LONGEST_LINE = 6
-MOST_CELLS_TO_CHECK = 50
+SURVEY = 20_000
+"""A search spends up to this much work on the value of every move, and the rest on the best."""
 UNSURE = 0.01
 """An estimate stays this far from 0 and 1, which only a proof may claim."""
-GLANCE = Effort(work=10_000, curiosity=0.25, noise=0)
+GLANCE = Effort(work=10_000, noise=0)
 
 
 def choose(
     board: UltimateBoard, network: TaughtNetwork, effort: Effort, rng: np.random.Generator
 ) -> Decision:
-    tuning = effort.curiosity, effort.ambition, effort.breadth
-    tree = search(network.weights, state_of(board), effort.work, *tuning)
-    _prove_within(effort.horizon, board, tree)
-    line = [checked_pick(board, _misread(tree) if effort.misled else tree, effort, rng)]
-    while tree[line[-1]]["children"] and len(line) < LONGEST_LINE:
-        line.append(pick(tree, line[-1], 0.0, rng))
-    moves = tuple(tree["move"][line].tolist())
-    return Decision(moves[0], _candidates(tree, effort.ambition), Basis.SEARCH, moves)
+    mind = mind_of(network.weights)
+    options = search(mind, state_of(board), effort.work, SURVEY, effort.ambition)
+    # A move that the search had no time to come back to must not look better than its choice.
+    is_stale = options["rejected"] & (options["value"] <= 1)
+    options["value"][is_stale] = options["value"][is_stale].clip(max=options[0]["value"])
+    options = options[options["move"].argsort()]
+    proved_afterwards = _prove_within(effort.horizon, board, options)
+    chosen = pick(_misread(options) if effort.misled else options, effort.noise, rng)
+    move = int(options[chosen]["move"])
+    # The line that the search expected is not such a proof.
+    line = (move,) if move in proved_afterwards else _expected_line(mind, board, move)
+    return Decision(move, _candidates(options, effort.ambition), Basis.SEARCH, line)
 
 
-def _prove_within(horizon: int, board: UltimateBoard, tree: Tree) -> None:
-    """Mark each move that wins or loses so soon. A short search leaves many moves unanswered."""
-    prover, mover = Prover(), board.ply % 2
-    for child in tree[1 : 1 + tree[0]["children"]]:
-        after = board.play(int(child["move"]))
+def _prove_within(horizon: int, board: UltimateBoard, options: Options) -> set[int]:
+    """Mark each move that wins or loses so soon. Gives those that the search had not proved."""
+    prover, mover, news = Prover(), board.ply % 2, set()
+    for option in options:
+        after = board.play(move := int(option["move"]))
         for plies in () if after.is_over else range(1, horizon):
             side, sign = (1 - mover, -1) if plies % 2 else (mover, 1)
             if prover.wins(after, side, plies):
-                if abs(child["value"]) <= 1:
-                    child["children"] = 0  # The line that the search expected is not the proof.
-                child["value"], child["proved"] = sign * (WIN - PER_PLY * plies), True
+                if option["value"] != np.float32(value := sign * (WIN - PER_PLY * plies)):
+                    option["value"] = value
+                    news.add(move)
                 break
+    return news
 
 
-def _misread(tree: Tree) -> Tree:
+def _misread(options: Options) -> Options:
     """A copy with each estimate turned round. What is proved won or lost stays so."""
-    turned = tree.copy()
-    turned["value"][abs(tree["value"]) <= 1] *= -1
+    turned = options.copy()
+    turned["value"][abs(options["value"]) <= 1] *= -1
     return turned
 
 
-def checked_pick(board: UltimateBoard, tree: Tree, effort: Effort, rng: np.random.Generator) -> int:
-    """The child to play. One that is found to lose by force is marked so, and passed over.
-
-    The search spends little on replies that the network scorns, so it can miss a long forced loss.
-    """
-    prover = Prover(effort.checking)
-    while True:
-        child = tree[index := pick(tree, 0, effort.noise, rng)]
-        is_in_doubt = child["value"] < 0 and not child["proved"]
-        if not (effort.checking and is_in_doubt and board.open_cells <= MOST_CELLS_TO_CHECK):
-            return index
-        if not (plies := prover.plies_to_win(board.play(int(child["move"])), 1 - board.ply % 2)):
-            return index
-        child["value"], child["proved"] = PER_PLY * plies - WIN, True
+def _expected_line(mind: Mind, board: UltimateBoard, move: int) -> tuple[int, ...]:
+    line: list[int] = []
+    while move in board.legal_moves and len(line) < LONGEST_LINE:
+        line.append(move)
+        board = board.play(move)
+        move = expected_reply(mind.table, state_of(board))
+    return tuple(line)
 
 
 def chance(value: float, draw: float, ambition: float) -> float:
@@ -81,10 +81,9 @@ def chance_for_x(board: UltimateBoard, network: TaughtNetwork) -> float:
     return mover if board.turn == "X" else 1 - mover
 
 
-def _candidates(tree: Tree, ambition: float) -> tuple[Candidate, ...]:
+def _candidates(options: Options, ambition: float) -> tuple[Candidate, ...]:
     def candidate(move: int, value: float, draw: float) -> Candidate:
         proofs = tags(winning=value > 1, losing=value < -1)
         return Candidate(move, 0, 0, 0, proofs, chance(value, draw, ambition))
 
-    children = tree[1 : 1 + tree[0]["children"]]
-    return tuple(starmap(candidate, children[["move", "value", "draw"]].tolist()))
+    return tuple(starmap(candidate, options[["move", "value", "draw"]].tolist()))

@@ -5,18 +5,18 @@ from functools import cache
 from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from engine.evaluation.review import Mistake, Review
 from engine.position import SIDES, Mark, other
 from engine.variants.ultimate.board import UltimateBoard
 from engine.variants.ultimate.causes import cause_of
+from engine.variants.ultimate.endgame import outcomes
+from engine.variants.ultimate.levels import MOST_OPEN_CELLS
 from engine.variants.ultimate.player import chance
-from engine.variants.ultimate.search import pick, search
+from engine.variants.ultimate.search import mind_of, search
 from engine.variants.ultimate.state import state_of
 from engine.variants.ultimate.weights import shipped
 
-WORK, CURIOSITY = 80_000, 0.25
+WORK = 80_000
 """A whole game takes about as long to review as `master` takes for a few moves."""
 SLIP = 0.1
 """A move is blamed if it costs at least this much of the mover's chance."""
@@ -65,9 +65,14 @@ def forced_winner(board: UltimateBoard) -> Mark | None:
 def _outlook(board: UltimateBoard) -> _Outlook:
     if board.is_over:
         return _Outlook(0 if board.winner else 0.5, proved=True, best=None)
-    tree = search(shipped().weights, state_of(board), WORK, CURIOSITY, 0.0, 0.0)
-    best = tree[pick(tree, 0, 0.0, np.random.default_rng(0))]
-    return _Outlook(chance(float(best["value"]), 0, 0), bool(tree[0]["proved"]), int(best["move"]))
+    best = search(mind_of(shipped().weights), state_of(board), WORK, 0, 0.0)[0]
+    value, move = float(best["value"]), int(best["move"])
+    if abs(value) > 1 or board.open_cells > MOST_OPEN_CELLS:
+        return _Outlook(chance(value, 0, 0), abs(value) > 1, move)
+    # The search passes over moves that look hopeless, so it cannot prove a draw.
+    results = {cell: (plies > 0) - (plies < 0) for cell, plies in outcomes(board).items()}
+    move = max(results, key=lambda cell: (results[cell], cell == move))
+    return _Outlook((results[move] + 1) / 2, proved=True, best=move)
 
 
 def _judge(board: UltimateBoard, cell: int, before: _Outlook, after: _Outlook) -> Mistake | None:

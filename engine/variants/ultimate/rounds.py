@@ -8,6 +8,7 @@ import numpy as np
 from engine.learning.taught import Plan, Round, TaughtNetwork
 from engine.variants.ultimate.descent import descend, draft_of, first_draft, rounded
 from engine.variants.ultimate.games import Lessons, match, own_games, random_games
+from engine.variants.ultimate.search import mind_of
 
 RANDOM_GAMES = 20_000
 BATCH = 250
@@ -38,7 +39,7 @@ def train(champion: TaughtNetwork | None, plan: Plan) -> Iterator[Round | int]:
         batches = []
         for first in range(0, plan.games, BATCH):
             count = min(BATCH, plan.games - first)
-            batches.append(own_games(champion.weights, count, rng))
+            batches.append(own_games(mind_of(champion.weights), count, rng))
             yield (played := played + count)
         recent.append(_joined(batches))
         lessons = _joined(recent)
@@ -46,7 +47,7 @@ def train(champion: TaughtNetwork | None, plan: Plan) -> Iterator[Round | int]:
 
         challenger = TaughtNetwork(rounded(draft), number)
         pairs = max(FEWEST_PAIRS, plan.games // MATCH_SHARE)
-        score = match(challenger.weights, champion.weights, pairs, rng)
+        score = match(mind_of(challenger.weights), mind_of(champion.weights), pairs, rng)
         if score > 0.5 + SPREAD / np.sqrt(2 * pairs):
             champion = challenger
         yield Round(number, score, challenger if champion is challenger else None)

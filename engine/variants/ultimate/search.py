@@ -1,146 +1,243 @@
-"""Best-first minimax: grow the tree where it looks best, and let the network judge each new leaf.
+"""Alpha-beta search, one ply deeper at a time, until the work is done.
 
-Each step walks down from the root, adds all the moves of the leaf that it reaches, and carries
-their values back up. A bonus for little-tried moves keeps the search from trusting a first look.
+The network judges the positions where it stops. Its first look at each move also decides the
+order of the moves, and how deep each is followed, so the search is told nothing of strategy.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.kernels import inline, kernel
 from engine.learning.taught import Weights
-from engine.variants.ultimate import network, state
-from engine.variants.ultimate.state import CLOSED, SIDE, State
-from engine.variants.ultimate.weights import HIDDEN
+from engine.variants.ultimate import state
+from engine.variants.ultimate.path import PATH, PLIES, WIN, Path, begin, enter, look
+from engine.variants.ultimate.state import State
+from engine.variants.ultimate.table import TABLE, place_of
 
-NODE = np.dtype(
+OPTION = np.dtype(
     [
-        ("value", np.float32),  # This is for the side that made the node's move.
+        ("value", np.float32),  # This is for the side that makes the move.
         ("draw", np.float32),  # This is the chance of a draw.
-        ("visits", np.float32),
-        ("first", np.int32),  # A node's children lie together, starting here.
-        ("children", np.int8),
         ("move", np.int8),
-        ("proved", np.bool_),
+        ("rejected", np.bool_),  # It was followed only until it proved worse than another.
     ],
     align=True,
 )
-Tree = NDArray[np.void]
+Options = NDArray[np.void]
 
-WIN = 2.0
-"""A proved win is worth this, less a little for each ply, so it outranks any estimate."""
-PER_PLY = 0.01
-TRUST = 0.5
-"""A node's value moves this far toward its best child's, so one lucky leaf cannot carry it."""
+PLIES_PER_GAP, PLIES_PER_RANK = 5.0, 0.5
+"""A move is first tried this much less deep for looking worse than the best, and for its rank."""
+SWING, SWING_PER_PLY = 0.25, 0.1
+"""A search is taken to change a first look by at most this. One that cannot matter is skipped."""
+CLOSE = 0.006
+"""A move within this of the best is not rejected, so that a little noise can vary the games."""
+_LOG = np.log(np.arange(1, 82))
+_NARROW = 0.0001
+_ENDLESS = 2 * WIN
 _CERTAIN = 100
 """This lifts a proved result clear of any noise."""
-DOUBT = 0.1
-"""When a move is chosen, one that was tried only once is worth this much less than it seems."""
+
+
+class Mind(NamedTuple):
+    """A network, with the room that it needs for one search at a time."""
+
+    path: Path
+    table: np.void
+
+
+def mind_of(weights: Weights) -> Mind:
+    path = np.zeros(1, PATH)[0]
+    path["weights"] = weights
+    return Mind(path, np.zeros(1, TABLE)[0])
 
 
 @kernel
-def search(
-    weights: Weights, root: State, work: int, curiosity: float, ambition: float, breadth: float
-) -> Tree:
-    """The tree, once the work is done or the result is proved. Node 0 is the root.
+def search(mind: Mind, root: State, work: int, survey: int, ambition: float) -> Options:
+    """What each legal move is worth, best first, once the work is done or a win or loss proved.
 
-    Judging a position is one unit of work, and so is a step down the tree. A draw counts as
-    `ambition` below even for the side to move at the root, and as much above for the other.
-    `Effort` explains the rest.
+    Each move that is tried is one unit of work. For the first `survey` units every move gets an
+    exact value, and after that only the best. A draw counts as `ambition` below even for the side
+    to move, and as much above for the other.
     """
-    tree = np.empty(work + 82, NODE)
-    _set(tree, 0, 0, 0.0, 0.0, False)
-    here, after, moves = root.copy(), root.copy(), np.empty(81, np.int8)
-    known, sums = np.empty(HIDDEN, np.int16), np.empty(HIDDEN, np.int16)
-    rows, path = np.empty(network.MOST_ROWS + 1, np.int16), np.zeros(82, np.int32)
-    size = 1
-    while work > 0 and not tree[0]["proved"]:
-        state.copy(root, here)
-        depth = 0
-        while tree[path[depth]]["children"]:
-            path[depth + 1] = _most_promising(tree, path[depth], curiosity, breadth)
-            depth += 1
-            state.play(here, tree[path[depth]]["move"])
-
-        leaf = tree[path[depth]]
-        leaf["first"], leaf["children"] = size, state.list_moves(here, moves)
-        work -= depth + leaf["children"]
-        worth_of_a_draw = ambition if depth % 2 else -ambition
-        network.add_up(weights, here, 1 - here[SIDE], rows, known)
-        for place in range(leaf["children"]):
-            move = moves[place]
-            state.copy(here, after)
-            state.play(after, move)
-            if state.is_won(after):
-                _set(tree, size, move, WIN - PER_PLY * depth, 0.0, True)
-            elif state.is_over(after):
-                _set(tree, size, move, worth_of_a_draw, 1.0, True)
-            else:
-                if after[CLOSED] == here[CLOSED]:
-                    network.add_move(weights, here, after, move // 9, known, sums)
-                else:
-                    network.add_up(weights, after, after[SIDE], rows, sums)
-                theirs, draw = network.judge(weights, after, sums)
-                value = min(max(worth_of_a_draw * draw - theirs, -1), 1)
-                _set(tree, size, move, value, draw, False)
-            size += 1
-
-        for step in range(depth, -1, -1):
-            _back_up(tree, path[step], TRUST if step else 1.0)
-    return tree[:size]
-
-
-@inline
-def _set(tree: Tree, index: int, move: int, value: float, draw: float, proved: bool) -> None:
-    node = tree[index]
-    node["move"], node["value"], node["draw"], node["proved"] = move, value, draw, proved
-    node["visits"], node["first"], node["children"] = 1, 0, 0
-
-
-@inline
-def _most_promising(tree: Tree, index: int, curiosity: float, breadth: float) -> int:
-    node = tree[index]
-    bonus = np.float32(curiosity) * np.sqrt(np.log(node["visits"]))
-    neglect = np.float32(breadth) * np.sqrt(node["visits"])
-    best, most = 0, np.float32(-np.inf)
-    for place in range(node["first"], node["first"] + node["children"]):
-        child = tree[place]
-        promise = child["value"] + bonus / np.sqrt(child["visits"]) + neglect / child["visits"]
-        if promise > most and not child["proved"]:
-            best, most = place, promise
-    return best
-
-
-@inline
-def _back_up(tree: Tree, index: int, trust: float) -> None:
-    node = tree[index]
-    best, draw, all_proved = np.float32(-np.inf), np.float32(0), True
-    for place in range(node["first"], node["first"] + node["children"]):
-        child = tree[place]
-        if child["value"] > best:
-            best, draw = child["value"], child["draw"]
-        all_proved &= child["proved"]
-    node["visits"] += 1
-    node["proved"] = all_proved or best > 1
-    if node["proved"]:
-        node["value"], node["draw"] = -best, draw
-    else:
-        node["value"] += trust * (-best - node["value"])
-        node["draw"] += trust * (draw - node["draw"])
+    path, table = mind
+    path["work"], path["ambition"] = work, ambition
+    table["checks"][:] = 0
+    begin(path, root)
+    ply = int(np.int64(0))  # For a plain 0, Numba would compile the search a second time.
+    options = np.empty(_look_at_all(path, ply), OPTION)
+    for place, option in enumerate(options):
+        option["move"], option["rejected"] = path["moves"][0, place], False
+        option["value"], option["draw"] = path["values"][0, place], path["draws"][0, place]
+    for depth in range(2, PLIES):
+        options = _ranked(options)
+        if path["work"] <= 0 or abs(options[0]["value"]) > 1:
+            break
+        _deepen(path, table, options, ply, float(depth), work - path["work"] < survey)
+    return _ranked(options)
 
 
 @kernel
-def pick(tree: Tree, index: int, noise: float, rng: np.random.Generator) -> int:
-    """The child to play. `noise` blurs the estimates, but never hides a proved win or loss."""
+def _ranked(options: Options) -> Options:
+    """The best come first, and those that were rejected come before only the lost."""
+    worths, ranked = np.empty(len(options)), np.empty_like(options)
+    for place, option in enumerate(options):
+        worths[place] = _worth(option)
+    for rank in range(len(options)):
+        best = np.argmax(worths)
+        ranked[rank], worths[best] = options[best], -np.inf
+    return ranked
+
+
+@inline
+def _worth(option: np.void) -> float:
+    value = float(option["value"])
+    return value * _CERTAIN if abs(value) > 1 else value - _ENDLESS * bool(option["rejected"])
+
+
+@inline
+def _deepen(
+    path: Path, table: np.void, options: Options, ply: int, depth: float, is_survey: bool
+) -> None:
+    """One more pass over the moves, best first. Whatever it finishes in time counts."""
+    best = top = -_ENDLESS
+    for rank, option in enumerate(options):
+        move = int(option["move"])
+        value, draw = look(path, ply, move)
+        top, least = max(top, value), -_ENDLESS if is_survey or not rank else best - CLOSE
+        if enter(path, ply, move):
+            if least > -_ENDLESS:
+                shallow = max(depth - 1 - _reduction(top - value, rank), 1)
+                value, draw = _reply(path, table, ply, shallow, least, least + _NARROW)
+            if value > least:
+                value, draw = _reply(path, table, ply, depth - 1, least, _ENDLESS)
+        if path["work"] < 0:
+            return
+        if not (rank or is_survey):
+            for other in options:
+                other["rejected"] = True  # Until its turn, its old value does not compare.
+        option["rejected"], best = value <= least, max(best, value)
+        if value > least or value < option["value"]:
+            option["value"], option["draw"] = value, draw
+
+
+@kernel
+def _best(
+    path: Path, table: np.void, ply: int, depth: float, alpha: float, beta: float
+) -> tuple[float, float]:
+    """The position's value for the side to move, and the chance of a draw.
+
+    A value of `alpha` or less is only an upper bound, and one of `beta` or more a lower bound.
+    """
+    slot, check = place_of(path["states"][ply])
+    hint = table["moves"][slot] if table["checks"][slot] == check else -1
+    if hint >= 0 and table["depths"][slot] >= depth:
+        if table["at_least"][slot] >= beta:
+            return float(table["at_least"][slot]), float(table["draws"][slot])
+        if table["at_most"][slot] <= alpha:
+            return float(table["at_most"][slot]), float(table["draws"][slot])
+
+    count, seen = _list_moves(path, ply, hint), 0
+    deeper = depth - (count > 1)  # A forced move costs no depth.
+    swing = SWING + SWING_PER_PLY * deeper
+    best, best_draw, best_move, top = -_ENDLESS, 0.0, hint, -_ENDLESS
+    for rank in range(count):
+        if rank == seen:  # Looking at the rest may be needless, if one move settles it.
+            seen = rank + 1 if deeper <= 0 or (rank == 0 and hint >= 0) else count
+            top = max(top, _look_at(path, ply, rank, seen))
+        move, value, draw = _take_best(path, ply, rank, seen)
+        least = max(alpha, best)
+        if deeper > 0 and least - swing < value < beta + swing:
+            shallow = deeper - _reduction(top - value, rank) if rank else deeper
+            if (shallow > 0 or value > least) and enter(path, ply, move):
+                if rank and shallow > 0:
+                    value, draw = _reply(path, table, ply, shallow, least, least + _NARROW)
+                if not rank or value > least:
+                    value, draw = _reply(path, table, ply, deeper, least, beta)
+                if path["work"] < 0:
+                    return 0.0, 0.0
+        if value > best:
+            best, best_draw = value, draw
+            best_move = move if value > alpha or hint < 0 else hint
+            if best >= beta:
+                break
+
+    if hint >= 0 or not table["checks"][slot] or table["depths"][slot] <= depth:
+        table["checks"][slot], table["depths"][slot] = check, depth
+        table["moves"][slot], table["draws"][slot] = best_move, best_draw
+        table["at_least"][slot] = best if best > alpha else -_ENDLESS
+        table["at_most"][slot] = best if best < beta else _ENDLESS
+    return best, best_draw
+
+
+@inline
+def _reply(
+    path: Path, table: np.void, ply: int, depth: float, alpha: float, beta: float
+) -> tuple[float, float]:
+    """What the move that was just entered is worth, after the other side's best reply."""
+    theirs, draw = _best(path, table, ply + 1, depth, -beta, -alpha)
+    return -theirs, draw
+
+
+@inline
+def _reduction(gap: float, rank: int) -> float:
+    return PLIES_PER_GAP * gap + PLIES_PER_RANK * float(_LOG[rank])
+
+
+@inline
+def _list_moves(path: Path, ply: int, first: int) -> int:
+    moves = path["moves"][ply]
+    count = state.list_moves(path["states"][ply], moves)
+    for place in range(count):
+        if moves[place] == first:
+            moves[0], moves[place] = moves[place], moves[0]
+    return count
+
+
+@inline
+def _look_at_all(path: Path, ply: int) -> int:
+    count = _list_moves(path, ply, -1)
+    _look_at(path, ply, 0, count)
+    return count
+
+
+@inline
+def _look_at(path: Path, ply: int, start: int, end: int) -> float:
+    """Take a first look at these of the listed moves. Gives the best value among them."""
+    top = -_ENDLESS
+    for place in range(start, end):
+        value, draw = look(path, ply, int(path["moves"][ply, place]))
+        path["values"][ply, place], path["draws"][ply, place] = value, draw
+        top = max(top, value)
+    return top
+
+
+@inline
+def _take_best(path: Path, ply: int, start: int, end: int) -> tuple[int, float, float]:
+    """The best-looking of these moves. The first of them takes its place in the list."""
+    moves, values, draws = path["moves"][ply], path["values"][ply], path["draws"][ply]
+    best = start
+    for place in range(start + 1, end):
+        best = place if values[place] > values[best] else best
+    taken = int(moves[best]), float(values[best]), float(draws[best])
+    moves[best], values[best], draws[best] = moves[start], values[start], draws[start]
+    return taken
+
+
+@kernel
+def pick(options: Options, noise: float, rng: np.random.Generator) -> int:
+    """The option to play. `noise` blurs the estimates, but never hides a proved win or loss."""
     best, most = 0, -np.inf
-    for place in range(tree[index]["first"], tree[index]["first"] + tree[index]["children"]):
-        child = tree[place]
-        worth = child["value"]
-        if abs(worth) <= 1:
-            doubt = 0.0 if child["proved"] else DOUBT / np.sqrt(child["visits"])
-            worth += noise * rng.normal() - doubt
-        else:
-            worth *= _CERTAIN
+    for place, option in enumerate(options):
+        worth = _worth(option) + (noise * rng.normal() if abs(option["value"]) <= 1 else 0)
         if worth > most:
             best, most = place, worth
     return best
+
+
+@kernel
+def expected_reply(table: np.void, position: State) -> int:
+    """The best move that the last search found in this position, or -1."""
+    slot, check = place_of(position)
+    return int(table["moves"][slot]) if table["checks"][slot] == check else -1

@@ -1,14 +1,11 @@
 """What the commands share: options, output, and access to the stored data."""
 
-import asyncio
 import json
-import signal
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
-from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, suppress
-from typing import Annotated, Any
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import Annotated
 
 import typer
-from filelock import FileLock, Timeout
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
@@ -16,13 +13,10 @@ from bot.ai import Ai
 from bot.ai.compiler import use_writable_cache
 from bot.ai.moves import NUMPY_NOTICE, backend_for
 from bot.clock import Clock
-from bot.db import FILE_NAME, database_for
-from bot.db.sqlite.schema import check_folder
-from bot.errors import SetupError
+from bot.db import database_for
 from bot.settings import Settings
 from engine import SelfPlayLog
 from engine.dial import Level
-from engine.files import clear_leftovers
 from engine.learning.network import Backend
 from engine.rating import RANDOM
 from engine.variants import BY_KEY, LEVELS, AnyLogVariant, AnyVariant, check_level
@@ -98,17 +92,6 @@ async def opened(settings: Settings) -> AsyncIterator[Ai]:
         await db.close()
 
 
-def sole_use(settings: Settings) -> AbstractContextManager[object]:
-    """Lock the data folder against a second bot, which would answer every click again."""
-    check_folder(settings.data_dir)
-    try:
-        held = FileLock(settings.data_dir / "bot.lock").acquire(blocking=False)
-    except Timeout:
-        raise SetupError(f"A bot is running on {settings.data_dir}. Stop it first.") from None
-    clear_leftovers((settings.data_dir / FILE_NAME).resolve())  # No restore can be under way now.
-    return held
-
-
 def new_progress(doing: str) -> Progress:
     return Progress(doing, BarColumn(), MofNCompleteColumn(), console=aside)
 
@@ -133,22 +116,3 @@ async def load_log(ai: Ai, variant: AnyLogVariant) -> SelfPlayLog:
 async def stored_log(settings: Settings, variant: AnyLogVariant) -> SelfPlayLog:
     async with opened(settings) as ai:
         return await load_log(ai, variant)
-
-
-def run_until_signal(
-    work: Coroutine[Any, Any, None], new_loop: Callable[[], asyncio.AbstractEventLoop] | None = None
-) -> None:
-    """Run `work`; SIGTERM or Ctrl+C cancels it once, and lets it clean up."""
-
-    async def main() -> None:
-        task = asyncio.create_task(work)
-        for stop in (signal.SIGTERM, signal.SIGINT):
-            with suppress(NotImplementedError):  # On Windows, the runner handles Ctrl+C.
-                asyncio.get_running_loop().add_signal_handler(
-                    stop, lambda: task.cancelling() or task.cancel()
-                )
-        with suppress(asyncio.CancelledError):
-            await task
-
-    with asyncio.Runner(loop_factory=new_loop) as runner:
-        runner.run(main())

@@ -12,7 +12,8 @@ import typer
 
 from bot import create_bot
 from bot.ai.compiler import Compiler
-from bot.cli.common import out, run_until_signal, stored_log
+from bot.cli.common import out, stored_log
+from bot.cli.running import run_until_signal
 from bot.errors import SetupError
 from bot.extras import missing_extra
 from bot.settings import Settings, load_settings

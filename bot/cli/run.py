@@ -8,10 +8,11 @@ import re
 import sys
 import threading
 from contextlib import nullcontext
+from functools import partial
 
 from bot.ai import Ai
-from bot.cli.common import load_log, out, run_until_signal, sole_use
 from bot.cli.disk import check_disk_lasts
+from bot.cli.running import run_until_signal, sole_use
 from bot.cli.token_hint import no_token
 from bot.db.database import Database
 from bot.errors import SetupError, hide_passwords
@@ -53,15 +54,29 @@ def run() -> None:
     last_resort.start()
 
 
+def run_or_demo() -> None:
+    """What a bare ./run does: the bot if there is a token, and otherwise the demo."""
+    if load_settings().discord_token:
+        run()
+        return
+    from bot.cli.demo import demo
+
+    print(no_token())
+    print("So this is the demo. docs/discord.md shows how to get a token.")
+    demo()
+
+
 async def _serve(settings: Settings, token: str) -> None:
     from bot.process import serve
 
-    await serve(settings, token, _prepare, out.print)
+    await serve(settings, token, _prepare, partial(print, flush=True))
 
 
 async def _prepare(db: Database, ai: Ai) -> None:
     await db.open(verify=True)
-    await load_log(ai, DEFAULT_VARIANT)
+    if not await ai.models.is_stored(DEFAULT_VARIANT):
+        logger.info("Playing random games for the first log: %s", f"{ai.models.first_games:,}")
+    await ai.models.log(DEFAULT_VARIANT)
     tune_interpreter()
     if _glibc:
         _glibc.malloc_trim(0)  # Learning from the log has left holes in the heap.

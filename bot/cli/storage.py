@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import AsJson, new_progress, report, sole_use
+from bot.cli.common import AsJson, new_progress, report
 from bot.cli.outputs import check_backup_target
+from bot.cli.running import sole_use
 from bot.database_url import DatabaseUrl
 from bot.db import FILE_NAME
 from bot.db.copying import copy_to_postgres

@@ -15,7 +15,8 @@ from bot.i18n import catalogues
 create_bot(Settings(data_dir=sys.argv[1]))
 for texts in catalogues().values():
     texts("command.tictactoe.description")
-print(*sorted({"PIL", "dismoji", "emoji", "numba", "rustworkx"} & sys.modules.keys()))
+heavy = {"PIL", "dismoji", "emoji", "numba", "rich", "rustworkx", "typer"}
+print(*sorted(heavy & sys.modules.keys()))
 """
 
 

@@ -17,7 +17,7 @@ _LINES = np.array(line_masks(SIZE), dtype=np.int64)
 _LINES_THROUGH = (_LINES >> np.arange(CELLS)[:, None] & 1) @ (1 << np.arange(len(_LINES)))
 _BITS_IN = np.bitwise_count(np.arange(1 << 14)).astype(np.int8)
 
-MEMORY_BITS = 20
+MEMORY_BITS = 18
 MEMORY: Memory = np.zeros(1 << MEMORY_BITS, np.int64)
 """This holds answers that were found before. They are exact, so it changes only the speed."""
 _SPREAD = 0x2545F4914F6CDD1D

@@ -63,7 +63,7 @@ async def watch(crowd, label, hogs, work):
 async def clicks():
     async with running("benchmarks.floor") as bare, real_bot() as crowd:
         child = await settle(crowd)
-        print(f"At rest: {crowd.megabytes:.0f} MB, floor {bare.megabytes:.0f} MB")
+        print(f"At rest: {crowd.megabytes:.1f} MB, floor {bare.megabytes:.1f} MB")
         print(f"  the process that checked the kernels: {child:.0f} MB")
         for each in (bare, crowd):
             await each.flat_out(lambda elapsed: elapsed > 2)

@@ -10,4 +10,4 @@ def tune_interpreter() -> None:
     sys.setswitchinterval(0.0002)
     # Left alone, the collector takes a twelfth of a busy bot's time, on objects that are in use.
     gc.freeze()
-    gc.set_threshold(20_000, 1)
+    gc.set_threshold(20_000)

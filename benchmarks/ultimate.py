@@ -17,6 +17,7 @@ from engine import UltimateBoard, match
 from engine.arena.game import Game, Player
 from engine.variants import BY_KEY
 from engine.variants.ultimate.levels import EFFORT
+from engine.variants.ultimate.player import choose
 from engine.variants.ultimate.search import mind_of, search
 from engine.variants.ultimate.state import state_of
 
@@ -26,8 +27,17 @@ FIRST_SEED = 2_000_000
 """The constants were tuned on games with lower seeds."""
 
 
+def with_four_times_the_work(seed):
+    ULTIMATE.warm()
+    effort = EFFORT["master"]._replace(work=4 * EFFORT["master"].work)
+    rng = np.random.default_rng(seed)
+    return lambda game: choose(game.position, ULTIMATE.shipped(), effort, rng).move
+
+
 def player(name):
-    """`name` is a level, "playouts", or OpenSpiel's number of simulations for each action."""
+    """`name` is a level, "playouts", "fourfold", or OpenSpiel's simulations for each action."""
+    if name == "fourfold":
+        return Player(name, with_four_times_the_work)
     if name == "playouts":
         return Player(name, playouts.Player)
     return name if name in EFFORT else mcts("ultimate", name)
@@ -67,6 +77,7 @@ MATCHES = {
     "mcts": [("master", 10_000, 100)],
     "long": [("master", 100_000, 40)],
     "playouts": [("master", "playouts", 40)],
+    "work": [("fourfold", "master", 150)],
     "levels": [
         ("easy", 30, 600),
         *((upper, lower, 40 if upper == "master" else 400) for lower, upper in pairwise(EFFORT)),

@@ -12,6 +12,7 @@ from engine.learning.taught import Plan, Round, TaughtNetwork
 from engine.variants import BY_KEY
 from engine.variants.ultimate import network, path, player, rounds, solver, state, weights
 from engine.variants.ultimate.audit import endings
+from engine.variants.ultimate.endgame import outcomes
 from engine.variants.ultimate.levels import Effort
 from engine.variants.ultimate.search import mind_of, search
 
@@ -182,3 +183,19 @@ def test_master_sees_a_forced_loss_that_its_network_takes_for_a_draw():
         " 8-1 1-6 6-1 1-3 3-5 5-9 9-9 9-5 5-2 2-3 3-6 6-5 5-1 3-3 3-1 3-9 9-3 3-7 7-3 3-8 8-4"
     )
     assert board.name_of(choose_move(board).move) != "4-5"
+
+
+def test_a_result_that_the_search_proves_is_true_and_never_said_to_come_too_soon():
+    # Here 47 wins later than 49 and 50 do, by way of a position that they reach sooner.
+    rows = "OXXOXO..O/OOX.OXOOX/.XX.XXXXX/XOOOOXXO./XOOXXOX../"
+    rows += ".XXOXXOOX/O..OX..OO/....OOOXO/XXXXOOOXO"
+    mind, proofs = mind_of(ULTIMATE.shipped().weights), 0
+    for board in (UltimateBoard.parse(rows), *endings(60)):
+        truth = outcomes(board)
+        options = search(mind, state.state_of(board), 3000, 3000, 0.0)
+        for move, value in options[abs(options["value"]) > 1][["move", "value"]].tolist():
+            plies = 1 + round((path.WIN - abs(value)) / path.PER_PLY)
+            assert truth[move] * value > 0
+            assert plies >= abs(truth[move])
+            proofs += 1
+    assert proofs > 50

@@ -46,6 +46,7 @@ DIAL = Dial(
         Effort(work=9_000, noise=0.055, horizon=4),
         Effort(work=20_000, noise=0.035, horizon=4),
         Effort(work=50_000, noise=0.003, ambition=0.1, horizon=4),
+        Effort(work=150_000, noise=0.003, ambition=0.2, horizon=4),
         "master",
     ),
 )

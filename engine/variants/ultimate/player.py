@@ -65,7 +65,7 @@ def _expected_line(mind: Mind, board: UltimateBoard, move: int) -> tuple[int, ..
     while move in board.legal_moves and len(line) < LONGEST_LINE:
         line.append(move)
         board = board.play(move)
-        move = expected_reply(mind.table, state_of(board))
+        move = expected_reply(mind.table, state_of(board), len(line))
     return tuple(line)
 
 

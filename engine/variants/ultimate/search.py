@@ -130,7 +130,7 @@ def _best(
 
     A value of `alpha` or less is only an upper bound, and one of `beta` or more a lower bound.
     """
-    slot, check = place_of(path["states"][ply])
+    slot, check = place_of(path["states"][ply], ply)
     hint = table["moves"][slot] if table["checks"][slot] == check else -1
     if hint >= 0 and table["depths"][slot] >= depth:
         if table["at_least"][slot] >= beta:
@@ -237,7 +237,7 @@ def pick(options: Options, noise: float, rng: np.random.Generator) -> int:
 
 
 @kernel
-def expected_reply(table: np.void, position: State) -> int:
+def expected_reply(table: np.void, position: State, ply: int) -> int:
     """The best move that the last search found in this position, or -1."""
-    slot, check = place_of(position)
+    slot, check = place_of(position, ply)
     return int(table["moves"][slot]) if table["checks"][slot] == check else -1

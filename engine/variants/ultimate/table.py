@@ -23,15 +23,18 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inline
-def place_of(state: State) -> tuple[int, int]:
-    """A position's slot and its check. What lies in a closed board makes no difference to them."""
+def place_of(state: State, ply: int) -> tuple[int, int]:
+    """A position's slot and its check. What lies in a closed board makes no difference to them.
+
+    So a position can come at two plies. The check tells those apart: a later win is worth less.
+    """
     key = np.uint64(0)
     for board in range(9):
         is_open = not state[CLOSED] >> board & 1
         key = _mixed(key, is_open * (state[board] << 9 | state[9 + board]))
     for place in range(WON, LENGTH):
         key = _mixed(key, state[place])
-    return int(key & np.uint64(SIZE - 1)), int(key >> np.uint64(32) | np.uint64(1))
+    return int(key & np.uint64(SIZE - 1)), int(_mixed(key, ply) >> np.uint64(32) | np.uint64(1))
 
 
 @inline

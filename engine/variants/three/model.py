@@ -67,7 +67,7 @@ def _carry_back(
     best = np.zeros(CODES, dtype=np.int8)
     # These hold the chance of a win for the side to move, and for the side that waits.
     to_move, waiting = np.zeros(CODES), np.zeros(CODES)
-    seen = tally.any(axis=2)
+    seen = tally.sum(axis=2) > 0
     logged = seen.any(axis=1)
     for ply in reversed(range(CELLS)):
         here = np.flatnonzero(logged & (ply == _PLY))

@@ -12,7 +12,7 @@ from engine.variants import BY_KEY
 
 
 async def test_a_job_that_fails_says_why_in_one_line():
-    with pytest.raises(SetupError, match=r"`train` failed \(.*network is damaged"):
+    with pytest.raises(SetupError, match=r"`train` failed \(.*damaged, or is not a network"):
         await anext(Worker().results("train", 9, 1, 1, 1, given=b"nonsense"))
 
 

@@ -175,7 +175,7 @@ async def test_a_challenger_that_wins_goes_live_while_games_go_on(world):
     await world.restart(operators=frozenset([world.admin.id]))
     board = await world.start(board="ultimate", level="easy", first="ai")
     async with world.together():
-        options = {"board": "ultimate", "games": 100, "seed": 1}
+        options = {"board": "ultimate", "games": 500, "seed": 1}
         report = await world.admin.slash(world.channel, "ttt-admin retrain", **options)
         await world.alice.click(board, custom_id=button_id(board, open_buttons(board)[0]))
     assert world.sql("SELECT length(moves) FROM games") == [(3,)]

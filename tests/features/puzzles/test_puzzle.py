@@ -171,6 +171,7 @@ async def test_finishing_after_midnight_offers_todays(world):
     assert (game_id(todays), YESTERDAYS in labels(todays)) == (world.now() // DAY, False)
 
 
+@pytest.mark.one_database  # The clock's leaps would time out a query that is under way.
 async def test_a_puzzle_that_outlasts_the_limit_on_the_ais_jobs_is_kept(world):
     def slowly(day):
         since = world.now()

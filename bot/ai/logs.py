@@ -170,6 +170,7 @@ class Models:
             if not free:
                 await asyncio.sleep(WAIT_FOR_FIRST_LOG)
             elif not await self.is_stored(variant):
+                logger.info("Playing random games for the first %s log", variant.name)
                 log = await asyncio.to_thread(
                     SelfPlayLog.generate,
                     self.first_games,

@@ -74,8 +74,6 @@ async def _serve(settings: Settings, token: str) -> None:
 
 async def _prepare(db: Database, ai: Ai) -> None:
     await db.open(verify=True)
-    if not await ai.models.is_stored(DEFAULT_VARIANT):
-        logger.info("Playing random games for the first log: %s", f"{ai.models.first_games:,}")
     await ai.models.log(DEFAULT_VARIANT)
     tune_interpreter()
     if _glibc:

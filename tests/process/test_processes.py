@@ -44,7 +44,7 @@ async def test_a_rolling_restart_answers_every_click_once(fleet):
     await fleet.start(2)
     counts = await restart_in_turn(fleet, seed=1, pause=0.3)
     assert (counts["interactions"] > 50, counts["uploads"]) == (True, 1)
-    assert fleet.output.count("random games for the first log") == 1
+    assert fleet.output.count("random games for the first 3×3 log") == 1
     await asyncio.gather(*map(fleet.stop, list(fleet.bots)))  # With no heir, nobody waits.
     assert sql(fleet.url, "SELECT * FROM processes") == []
 

@@ -75,7 +75,6 @@ def speed():
 
 MATCHES = {
     "mcts": [("master", 10_000, 100)],
-    "long": [("master", 100_000, 40)],
     "playouts": [("master", "playouts", 40)],
     "work": [("fourfold", "master", 150)],
     "levels": [

@@ -9,7 +9,6 @@ from engine.variants.ultimate import state
 from engine.variants.ultimate.board import FULL, UltimateBoard
 from engine.variants.ultimate.state import HAS_LINE, LENGTH, SIDE, WON, State, state_of
 
-NO_LIMIT = 2**62
 _NEVER = 99
 _LINES, _MASKS, _MARKS = np.array(lines(3)), np.array(line_masks(3)), np.arange(FULL + 1)
 _LACKING = np.bitwise_count(_MASKS & ~_MARKS[:, None, None]).astype(np.int8)
@@ -18,16 +17,15 @@ _MARKS_TO_WIN = np.where(_MARKS[:, None] & _MASKS == 0, _LACKING, np.int8(_NEVER
 
 
 class Prover:
-    """It looks at no more than `work` positions in all. After that it proves nothing more."""
+    """It holds the room for one proof at a time."""
 
-    def __init__(self, work: int = NO_LIMIT) -> None:
-        self._work = np.array([work])
+    def __init__(self) -> None:
         self._states = np.empty((82, LENGTH), np.int16)
         self._moves = np.empty((82, 81), np.int8)
 
     def wins(self, board: UltimateBoard, side: int, plies: int) -> bool:
         self._states[plies] = state_of(board)
-        return _wins(self._states, self._moves, side, plies, self._work)
+        return _wins(self._states, self._moves, side, plies)
 
     def plies_to_win(self, board: UltimateBoard, side: int) -> int:
         """The fewest in which `side` is proved to win an unfinished game, or else 0."""
@@ -50,14 +48,11 @@ def outcomes(board: UltimateBoard) -> dict[int, int]:
 
 
 @kernel
-def _wins(
-    states: State, moves: NDArray[np.int8], side: int, plies: int, work: NDArray[np.int64]
-) -> bool:
+def _wins(states: State, moves: NDArray[np.int8], side: int, plies: int) -> bool:
     """Whether `side` can force a win within `plies`, from the position in that row of `states`."""
     here, row = states[plies], moves[plies]
     mover, is_to_move = here[SIDE], bool(here[SIDE] == side)
-    work[0] -= 1
-    if work[0] < 0 or _marks_to_win(here, side, row) > (plies + is_to_move) // 2:
+    if _marks_to_win(here, side, row) > (plies + is_to_move) // 2:
         return False
     count = state.list_moves(here, row)
     for place in range(count):  # A win in hand spares the search of every other move.
@@ -71,7 +66,7 @@ def _wins(
     for place in range(count):
         state.copy(here, after)
         state.play(after, row[place])
-        if _wins(states, moves, side, plies - 1, work) == is_to_move:
+        if _wins(states, moves, side, plies - 1) == is_to_move:
             return is_to_move
     return not is_to_move
 
